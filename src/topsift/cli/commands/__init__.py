@@ -1,0 +1,1 @@
+"""One module a subcommand. Heavy imports happen inside the command that needs them."""
