@@ -1,0 +1,47 @@
+"""One record from several that describe the same publication."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import fields
+
+from topsift.records import Record
+
+_FIELDS = [field.name for field in fields(Record) if field.name not in ("id", "extra")]
+
+
+def most_complete(records: Sequence[Record]) -> int:
+    """The index of the record that gives a reviewer most to go on. The first wins a tie."""
+    return max(range(len(records)), key=lambda index: _completeness(records[index]))
+
+
+def merge_records(records: Sequence[Record]) -> Record:
+    """A copy of the most complete record, with its gaps filled and everyone's keywords."""
+    ranked = sorted(records, key=_completeness, reverse=True)
+    merged = copy(ranked[0])
+    for name in _FIELDS:
+        for record in ranked:
+            if value := getattr(record, name):
+                setattr(merged, name, value)
+                break
+    merged.authors = list(merged.authors)
+    merged.keywords = _united([record.keywords for record in ranked])
+    merged.publication_types = _united([record.publication_types for record in ranked])
+    # Tags mean different things in different databases, so the others' extras stay with them.
+    merged.extra = {tag: list(values) for tag, values in merged.extra.items()}
+    return merged
+
+
+def _completeness(record: Record) -> tuple[int, int, int]:
+    # An abstract counts first, by its order of magnitude, so that a cut-off one loses.
+    filled = sum(1 for name in _FIELDS if getattr(record, name))
+    return len(record.abstract).bit_length(), filled, len(record.abstract)
+
+
+def _united(lists: list[list[str]]) -> list[str]:
+    spellings: dict[str, str] = {}
+    for terms in lists:
+        for term in terms:
+            spellings.setdefault(term.casefold(), term)
+    return list(spellings.values())
