@@ -1,0 +1,69 @@
+"""A random sample of the unread records: a guarantee for one review, whatever the ranking.
+
+If the unread records hold `left` relevant ones, the likelihood of the sample under any other
+belief, divided by its likelihood under `left`, is a martingale. By Ville's inequality it reaches
+1 / (1 - confidence) with a chance of at most 1 - confidence, however often it is looked at
+(Waudby-Smith and Ramdas 2020). The belief that bets against `left` here is that fewer remain.
+"""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+
+from topsift.arrays import Mask
+from topsift.stopping.urn import fewest_to_miss, log_choose
+
+
+@dataclass(frozen=True)
+class Audit:
+    passed: bool
+    read: int
+    hits: int
+    most_left: int
+    recall_at_least: float
+    more: int  # to read before it passes, if none of them is relevant
+    summary: str
+
+
+def audit_size(found: int, unread: int, target: float = 0.95, confidence: float = 0.95) -> int:
+    """How many random records the audit takes if none of them is relevant."""
+    return assess_audit(found, unread, np.zeros(0, bool), target, confidence).more
+
+
+def assess_audit(
+    found: int, unread: int, relevant: Mask, target: float = 0.95, confidence: float = 0.95
+) -> Audit:
+    """`found` and `unread` are the counts when the audit began; `relevant` is its sample."""
+    read, hits = len(relevant), int(np.count_nonzero(relevant))
+    failing = fewest_to_miss(found + hits, target)
+
+    def ruled_out(left: int, sample: int) -> bool:
+        return _log_evidence(unread, sample, hits, hits + left) >= -math.log1p(-confidence)
+
+    still_unread = unread - read
+    most_left = bisect_left(range(1, still_unread + 1), True, key=lambda n: ruled_out(n, read))
+    more = bisect_left(range(read, unread), True, key=lambda n: ruled_out(failing, n))
+    everything = found + hits + most_left
+    recall = (found + hits) / everything if everything else 1.0
+    summary = (
+        f"{hits:,} of {read:,} randomly drawn records were relevant. With {confidence:.0%} "
+        f"confidence, at most {most_left:,} relevant records are unread, and recall is at "
+        f"least {math.floor(recall * 100 + 1e-9)}%."
+    )
+    return Audit(more == 0, read, hits, most_left, recall, more, summary)
+
+
+def _log_evidence(unread: int, read: int, hits: int, held: int) -> float:
+    """The log likelihood ratio against "the unread records held `held` relevant ones"."""
+    against = float(log_choose(unread - read, held - hits) - log_choose(unread, held))
+    if against == -math.inf:
+        return math.inf
+    fewer = np.arange(held)
+    # Half the belief on none at all, with a long tail so that a few finds do not ruin the bet.
+    belief = 1 / ((fewer + 1.0) * (fewer + 2.0))
+    likelihood = log_choose(unread - read, fewer - hits) - log_choose(unread, fewer)
+    return float(np.logaddexp.reduce(np.log(belief / belief.sum()) + likelihood)) - against

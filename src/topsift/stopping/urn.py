@@ -1,0 +1,29 @@
+"""Hypergeometric probabilities, on NumPy alone so that `status` starts quickly."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from topsift.arrays import Scores
+
+
+def fewest_to_miss(found: int, target: float) -> int:
+    """The fewest unread relevant records that would put recall below the target."""
+    return math.floor(found / target - found + 1e-9) + 1
+
+
+@lru_cache(maxsize=4)
+def _log_factorials(bits: int) -> Scores:
+    return np.concatenate([[0.0], np.cumsum(np.log(np.arange(1, 2**bits)))])
+
+
+def log_choose(n: ArrayLike, k: ArrayLike) -> Scores:
+    n, k = np.asarray(n), np.asarray(k)
+    table = _log_factorials(max(12, int(n.max(initial=0)).bit_length()))
+    possible = (k >= 0) & (k <= n)
+    n, k = n * possible, k * possible
+    return np.where(possible, table[n] - table[k] - table[n - k], -np.inf)
