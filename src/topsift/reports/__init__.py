@@ -1,0 +1,1 @@
+"""What a review or a study shows: plots, the PRISMA flow diagram and the methods text."""
