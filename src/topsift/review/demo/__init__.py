@@ -1,0 +1,22 @@
+"""A sample review whose records, authors, journals and results are all invented."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+
+from topsift.review.demo.corpus import is_relevant, labelled_records, searches, table
+
+__all__ = ["create_demo", "is_relevant", "labelled_records", "searches"]
+
+
+def create_demo(path: str | PathLike[str]) -> Path:
+    """Create the demo review, with its protocol and two searches but no decisions."""
+    from topsift.review import Review
+
+    with Review.create(path) as review:
+        review.configure(**table("themes")["protocol"])
+        for search in searches():
+            details = {"database": search.database, "date": search.date, "query": search.query}
+            review.add_records(search.records, name=search.name, **details)
+    return Path(path)
