@@ -15,8 +15,10 @@ from xml.etree import ElementTree
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from topsift.errors import FileError
+from topsift.reports.lettering import families_for, printable
 
 INK, MUTED, FAINT = "#1c2430", "#5b6472", "#dde1e6"
 # These have a contrast of at least 3:1 on white and on near-black.
@@ -81,6 +83,10 @@ def to_image(figure: Figure, kind: str, description: str = "") -> bytes:
         return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True))
     image = io.BytesIO()
     with _styled():
+        texts = figure.findobj(Text)
+        families = families_for("".join(text.get_text() for text in texts))
+        for text in texts:
+            text.set_fontfamily(families)
         figure.savefig(image, format=kind, dpi=200, facecolor="white")
     return image.getvalue()
 
@@ -100,12 +106,12 @@ def save(figure: Figure, path: str | PathLike[str], description: str = "") -> No
 def _svg_tree(
     figure: Figure, description: str, name: str, *, transparent: bool
 ) -> ElementTree.Element:
-    markup = io.BytesIO()
+    markup = io.StringIO()
     with _styled(), warnings.catch_warnings():
         # The browser draws the text, with fonts that Matplotlib does not know.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure.savefig(markup, format="svg", facecolor="none" if transparent else "white")
-    root = ElementTree.fromstring(markup.getvalue())
+    root = ElementTree.fromstring(printable(markup.getvalue()))
     for parent in list(root.iter()):
         parent[:] = [child for child in parent if not child.tag.endswith(("}style", "}metadata"))]
     for element in root.iter():
@@ -113,7 +119,7 @@ def _svg_tree(
     root.attrib |= {
         "xmlns": _SVG,
         "role": "img",
-        "aria-label": description,
+        "aria-label": printable(description),
         "font-family": "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif",
         "stroke-linejoin": "round",
     }
