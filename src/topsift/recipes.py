@@ -1,19 +1,16 @@
-"""Named combinations of features and a classifier, and named queries."""
+"""Named combinations of features and a classifier, and named queries and starts."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from pkgutil import resolve_name
+from typing import Any, TypeVar
 
-from numpy.random import Generator
-
-from topsift.arrays import Matrix
-from topsift.classifiers import Classifier, MakeClassifier
+from topsift.classifiers import MakeClassifier
 from topsift.errors import TopsiftError
-from topsift.features import Features, MakeFeatures
-from topsift.records import Record
-from topsift.strategies import Query, likeliest
+from topsift.features import MakeFeatures
+from topsift.strategies import Query, likeliest, queries, starts
 
 T = TypeVar("T")
 
@@ -25,22 +22,52 @@ class Recipe:
     classifier: MakeClassifier
     # The share of the records screened between refits; 0 refits after every decision.
     batch: float = 0.0
+    # Whether its scores run from 0 to 1, rather than being margins around 0.
+    probabilities: bool = False
 
 
-def _text_features(records: Iterable[Record], key: str | None = None) -> Features:
-    from topsift.features.text import text_features
+@dataclass(frozen=True)
+class _Lazy:
+    """A function or class that is imported when it is first called."""
 
-    return text_features(records, key)
+    name: str
 
-
-def _warm_svm(matrix: Matrix, rng: Generator) -> Classifier:
-    from topsift.classifiers.linear import WarmSvm
-
-    return WarmSvm(matrix, rng)
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        return resolve_name(f"topsift.{self.name}")(*arguments, **options)
 
 
-RECIPES = {recipe.name: recipe for recipe in [Recipe("default", _text_features, _warm_svm)]}
-QUERIES: dict[str, Query] = {"likeliest": likeliest}
+def _from_paper(name: str, features: str, classifier: str) -> Recipe:
+    parts = _Lazy(f"features.{features}"), _Lazy(f"classifiers.{classifier}")
+    return Recipe(name, *parts, batch=0.01, probabilities=True)
+
+
+RECIPES = {
+    recipe.name: recipe
+    for recipe in [
+        Recipe(
+            "default", _Lazy("features.text:text_features"), _Lazy("classifiers.linear:WarmSvm")
+        ),
+        # Cichosz (2024)
+        _from_paper("svm-bow", "bag_of_words:bag_of_words", "rbf_svm:RbfSvm"),
+        _from_paper("svm-fasttext", "word_vectors:word_vectors", "rbf_svm:RbfSvm"),
+        _from_paper("rf-bow", "bag_of_words:bag_of_words", "forest:Forest"),
+        _from_paper("rf-fasttext", "word_vectors:word_vectors", "forest:Forest"),
+        # Mo et al. (2015)
+        _from_paper("svm-tfidf", "mo:tfidf", "weighted_svm:WeightedSVM"),
+        _from_paper("svm-topics", "mo:topics", "weighted_svm:WeightedSVM"),
+        _from_paper("svm-term-topics", "mo:term_topics", "weighted_svm:WeightedSVM"),
+    ]
+}
+QUERIES: dict[str, Query] = {
+    "likeliest": likeliest,
+    "uncertainty": queries.uncertainty,
+    "diversity": queries.diversity,
+    # Cichosz's name for the same query: the relevant records are the minority.
+    "minority": likeliest,
+    "threshold": queries.threshold,
+    "random": queries.random,
+}
+STARTS: dict[str, Query] = {"random": queries.random, "cluster": starts.cluster}
 
 
 def get(name: str) -> Recipe:
@@ -49,6 +76,10 @@ def get(name: str) -> Recipe:
 
 def query(name: str) -> Query:
     return _named("query", name, QUERIES)
+
+
+def start(name: str) -> Query:
+    return _named("start", name, STARTS)
 
 
 def _named(kind: str, name: str, known: Mapping[str, T]) -> T:

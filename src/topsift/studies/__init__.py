@@ -1,0 +1,1 @@
+"""Experiments on labelled searches: simulations, and studies described by a TOML file."""
