@@ -1,7 +1,8 @@
 """Finding the records that describe one publication.
 
-`citation` normalises a record, `candidates` picks the pairs worth comparing, `evidence` and `rules`
-judge a pair, and `grouping` joins the sure pairs without letting a chain join different papers.
+`citation` normalises a record and `candidates` picks the pairs worth comparing. `titles` and
+`fields` compare a pair, `evidence` sums that up, and `rules` judges it. `grouping` joins the sure
+pairs without letting a chain of matches join different papers.
 """
 
 from topsift.duplicates.grouping import Duplicates, find_duplicates

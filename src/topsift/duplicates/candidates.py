@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from topsift.duplicates.citation import Citation
+from topsift.duplicates.fields import names
 
-# Each record meets this many of its neighbours among those that share a key.
-WINDOW = 6
+# Among many records that share a key, each meets only this many neighbours in sorted order.
+WINDOW = 3
+# Up to this many records that share a key all meet.
+SMALL_BLOCK = 10
 TITLE_END = 30
 
 
@@ -16,15 +18,15 @@ def candidate_pairs(citations: Sequence[Citation], known: int) -> set[tuple[int,
     """Pairs of rows, lower first, that share a key and are not both among the first `known`."""
     pairs = set()
     for keys in _keys(citations):
-        for rows in _blocks(keys):
-            if rows[-1] < known:
+        for block in _blocks(keys):
+            if block[-1] < known:
                 continue
-            if len(rows) > WINDOW + 1:
-                rows.sort(key=lambda row: _order(citations[row]))
-            for place, a in enumerate(rows, 1):
-                for b in rows[place : place + WINDOW]:
-                    if a >= known or b >= known:
-                        pairs.add((a, b) if a < b else (b, a))
+            window = SMALL_BLOCK if len(block) <= SMALL_BLOCK else WINDOW
+            for rows in [block] if window == SMALL_BLOCK else _orders(block, citations):
+                for place, a in enumerate(rows, 1):
+                    for b in rows[place : place + window]:
+                        if a >= known or b >= known:
+                            pairs.add((a, b) if a < b else (b, a))
     return pairs
 
 
@@ -33,16 +35,29 @@ def _keys(citations: Sequence[Citation]) -> Iterator[Iterable[Hashable]]:
     yield (c.title[-TITLE_END:] for c in citations)
     yield (c.doi for c in citations)
     yield (c.pmid for c in citations)
-    yield (c.first_page and (c.year, c.volume, c.first_page) for c in citations)
+    yield (c.first_page and (c.year, c.volume, c.first_page, c.last_page) for c in citations)
 
 
-def _blocks(keys: Iterable[Hashable]) -> Iterator[list[int]]:
-    blocks = defaultdict(list)
+def _blocks(keys: Iterable[Hashable]) -> Iterable[list[int]]:
+    firsts: dict[Hashable, int] = {}
+    blocks: dict[int, list[int]] = {}
     for row, key in enumerate(keys):
-        if key:
-            blocks[key].append(row)
-    return (rows for rows in blocks.values() if len(rows) > 1)
+        if key and (first := firsts.setdefault(key, row)) != row:
+            blocks.setdefault(first, [first]).append(row)
+    return blocks.values()
 
 
-def _order(c: Citation) -> tuple[str, int, int, int, str]:
-    return c.title, c.year, c.volume, c.first_page, c.doi
+def _orders(block: list[int], citations: Sequence[Citation]) -> Iterator[list[int]]:
+    """Two orders, so that a missing page or a respelt name alone does not part two copies."""
+
+    def by_place(row: int) -> tuple[object, ...]:
+        c = citations[row]
+        return c.title, c.year, c.volume, c.first_page, c.doi, c.record.issue, c.record.abstract
+
+    def by_author(row: int) -> tuple[object, ...]:
+        c = citations[row]
+        return c.title, names(c.record.authors[:1])[:1], c.year
+
+    in_place = sorted(block, key=by_place)
+    yield in_place
+    yield sorted(in_place, key=by_author)

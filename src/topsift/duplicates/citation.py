@@ -12,14 +12,9 @@ from topsift.records import Record
 # More text than this tells nothing new, and comparing it would take quadratic time.
 LONGEST = 600
 
-_GREEK = dict(
-    zip(
-        "αβγδεζηθκλμπστφχψω",
-        "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu pi sigma tau phi chi psi "
-        "omega".split(),
-        strict=True,
-    )
-)
+_GREEK = {
+    letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεζηθκμπστφχψω"
+} | {"λ": "lambda"}
 _PLAIN = str.maketrans(
     _GREEK
     | dict.fromkeys(map(chr, range(0x300, 0x370)), "")
@@ -28,13 +23,26 @@ _PLAIN = str.maketrans(
 _ASCII_WORDS = bytes(c if chr(c).isalnum() else 32 for c in bytes(range(256)).lower())
 _NOT_WORD = re.compile(r"[\W_]+")
 _MARKUP = re.compile(r"</?[a-zA-Z][a-zA-Z:]{0,15}/?>")
-# "[Review] [52 refs]", "[German]", "(Review)", or the title again in its own language.
-_TRAILING_NOTE = re.compile(r"(?<=\S)[\s.]*\[[^\[\]]*\][\s.]*$")
-_DOI = re.compile(r"10\.\d{4,9}/\S+")
+LANGUAGE = (
+    "arabic|bulgarian|chinese|croatian|czech|danish|dutch|english|estonian|finnish|french|german|greek|hebrew|"
+    "hungarian|italian|japanese|korean|norwegian|persian|polish|portuguese|romanian|russian|"
+    "serbian|slovak|spanish|swedish|turkish|ukrainian"
+)
+# What indexers add after a title. Other brackets stay: they may hold "[Part 2]" or "[Reply]".
+_INDEXERS_NOTE = re.compile(
+    rf"\[(?:review|abstract(?: no[^]]*)?|\d+ refs|(?:in )?(?:{LANGUAGE}))\].*"
+    r"|\[(?:erratum appears|retraction) in.*"
+    r"|<original>.*"
+    rf"|\. (?:{LANGUAGE})\.?$",
+    re.DOTALL,
+)
+_DOI = re.compile(r"(10\.\d{4,9})/(\S+)")
+# Databases mangle punctuation. A SICI ends in a code for the medium and a check character.
+_DOI_NOISE = re.compile(r"3\.\d\.co;2-.?$|[\W_]")
 _NUMBER = re.compile(r"\d{1,9}")
-_PAGES = re.compile(r"([a-z]{0,3})\.?\s?(\d{1,12})[a-z]?(?:\s*[-‐-―]+\s*[a-z]{0,3}(\d{1,12}))?")
-# A spreadsheet turns pages 3-11 into 03-Nov.
-_DATE = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")
+_PAGES = re.compile(r"(\d{1,12})[a-z]?(?:\s*[-‐-―]+\s*[a-z]{0,3}(\d{1,12}))?")
+# Ovid writes S37-S48 as "Suppl-48", and a spreadsheet turns 3-11 into "03-Nov".
+_LOST_PAGES = re.compile(r"^[a-z]+-\d+$|-[a-z]{3}$")
 
 
 def words(text: str) -> list[str]:
@@ -44,6 +52,7 @@ def words(text: str) -> list[str]:
         text = html.unescape(text).replace("&", " and ")
     if "<" in text:
         text = _MARKUP.sub("", text)
+    text = text.replace("+", " plus ")  # HER2+ is not HER2-.
     if text.isascii():
         return text.encode().translate(_ASCII_WORDS).decode().split()
     text = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
@@ -51,10 +60,16 @@ def words(text: str) -> list[str]:
 
 
 def title_words(title: str) -> list[str]:
-    title = title[:LONGEST]
-    while "]" in title and (note := _TRAILING_NOTE.search(title)):
-        title = title[: note.start()]
-    return words(title)
+    title = title[:LONGEST].lower()
+    noted = "[" in title or ". " in title
+    return words(_INDEXERS_NOTE.sub("", title) if noted else title)
+
+
+def number(text: str) -> int:
+    """The first number in a volume or an issue, or 0."""
+    found = _NUMBER.search(text)
+    # Embase can leave "1)" of "61 (Suppl. 1)".
+    return int(found[0]) if found and (")" not in text or "(" in text) else 0
 
 
 class Citation:
@@ -69,23 +84,25 @@ class Citation:
         self.doi = _doi(record.doi)
         self.pmid = record.pmid.strip()
         self.year = record.year or 0
-        volume = _NUMBER.search(record.volume)
-        self.volume = int(volume[0]) if volume else 0
+        self.volume = number(record.volume)
         self.first_page, self.last_page = _pages(record.pages)
+
+    @property
+    def length(self) -> int:
+        """In pages."""
+        return self.last_page - self.first_page + 1
 
 
 def _doi(text: str) -> str:
-    if "%" in text:
-        text = unquote(text)
-    found = _DOI.search(text)
-    return found[0].lower().rstrip(".,;") if found else ""
+    found = _DOI.search(unquote(text).lower())
+    return f"{found[1]}/{_DOI_NOISE.sub('', found[2])}" if found else ""
 
 
 def _pages(text: str) -> tuple[int, int]:
     """The first and last page, or 0 where unknown. "1260-70" ends on 1270."""
-    text = text.lower()
+    text = text[:LONGEST].lower()
     found = _PAGES.search(text)
-    if not found or _DATE.search(text):
+    if not found or _LOST_PAGES.search(text):
         return 0, 0
-    _, first, last = found.groups("")
-    return int(first), int(first[: -len(last)] + last) if last else 0
+    first, last = found[1], found[2] or found[1]
+    return int(first), int(first[: -len(last)] + last)

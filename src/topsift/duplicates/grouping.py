@@ -1,7 +1,8 @@
-"""From judged pairs to groups."""
+"""From judged pairs to groups, without letting a chain of matches join different papers."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,32 +11,100 @@ from topsift.duplicates.citation import Citation
 from topsift.duplicates.rules import Match, judge
 from topsift.records import Record
 
+Pair = tuple[int, int]
+
+# Joining two groups compares every spelling in one with every spelling in the other.
+MOST_SPELLINGS = 40
+# A person is asked about a publication this often, unless its partner has had no question yet.
+MOST_QUESTIONS = 3
+
 
 @dataclass(frozen=True)
 class Duplicates:
     """Rows that are surely one publication, and pairs of rows left to a person."""
 
     groups: list[list[int]]
-    possible: list[tuple[int, int]]
+    possible: list[Pair]
 
 
 def find_duplicates(records: Sequence[Record], *, known: int = 0) -> Duplicates:
-    """Group the duplicates. The first `known` records are matched only against the others."""
+    """Find the records that describe one publication.
+
+    The first `known` records are publications already: they are matched only against the others,
+    and no group holds two of them. A possible pair names the first row of each of its two groups.
+    """
     citations = [Citation(record) for record in records]
-    pairs = sorted(candidate_pairs(citations, known))
-    matches = {(a, b): judge(citations[a], citations[b]) for a, b in pairs}
-    group = {row: [row] for pair in pairs for row in pair}
-    for (a, b), match in matches.items():
-        x, y = group[a], group[b]
-        if match is not Match.SURE or x is y or max(x[0], y[0]) < known:
+    matches: dict[Pair, Match] = {}
+    for a, b in sorted(candidate_pairs(citations, known)):
+        if match := judge(citations[a], citations[b]):
+            matches[a, b] = match
+    # The best evidence goes first, so that a record that fits two papers joins the better fit.
+    ranked = sorted(matches, key=matches.__getitem__, reverse=True)
+    groups = _Groups(citations, matches, known)
+    for pair in ranked:
+        if matches[pair] >= Match.SURE:
+            groups.join(*pair)
+    doubts = [pair for pair in ranked if matches[pair] is not Match.UNKNOWN]
+    return Duplicates(groups.rows(), _questions(doubts, groups))
+
+
+class _Groups:
+    """A union-find in which each group goes by its first row."""
+
+    def __init__(self, citations: list[Citation], matches: dict[Pair, Match], known: int) -> None:
+        self._citations, self._matches, self._known = citations, matches, known
+        self._parent = list(range(len(citations)))
+        # One row for each distinct way in which a group's records cite the publication.
+        self._spellings: dict[int, list[int]] = {}
+        self._refused: set[Pair] = set()
+
+    def first(self, row: int) -> int:
+        parent = self._parent
+        while parent[row] != row:
+            parent[row] = parent[parent[row]]
+            row = parent[row]
+        return row
+
+    def join(self, a: int, b: int) -> None:
+        """Make one group of two, unless a record in one conflicts with a record in the other."""
+        a, b = sorted((self.first(a), self.first(b)))
+        if a == b or b < self._known or (a, b) in self._refused:
+            return
+        ours = self._spellings.get(a, [a])
+        theirs = [
+            row
+            for row in self._spellings.get(b, [b])
+            if not any(self._citations[row].record == self._citations[our].record for our in ours)
+        ]
+        if len(ours) + len(theirs) > MOST_SPELLINGS or any(
+            self._match(x, y) <= Match.CONFLICTING for x in ours for y in theirs
+        ):
+            self._refused.add((a, b))
+            return
+        self._parent[b] = a
+        self._spellings[a] = ours + theirs
+        self._spellings.pop(b, None)
+
+    def rows(self) -> list[list[int]]:
+        groups: dict[int, list[int]] = {first: [] for first in sorted(self._spellings)}
+        for row in range(len(self._parent)):
+            if (first := self.first(row)) in groups:
+                groups[first].append(row)
+        return list(groups.values())
+
+    def _match(self, a: int, b: int) -> Match:
+        a, b = min(a, b), max(a, b)
+        return self._matches.get((a, b)) or judge(self._citations[a], self._citations[b])
+
+
+def _questions(doubts: list[Pair], groups: _Groups) -> list[Pair]:
+    asked: Counter[int] = Counter()
+    pairs: set[Pair] = set()
+    for pair in doubts:
+        a, b = sorted(map(groups.first, pair))
+        if a == b or (a, b) in pairs:
             continue
-        if all(judge(citations[i], citations[j]) > Match.POSSIBLE for i in x[:9] for j in y[:9]):
-            joined = sorted(x + y)
-            group.update(dict.fromkeys(joined, joined))
-    possible = {
-        (min(group[a][0], group[b][0]), max(group[a][0], group[b][0]))
-        for (a, b), match in matches.items()
-        if match and group[a] is not group[b]
-    }
-    groups = [rows for row, rows in sorted(group.items()) if len(rows) > 1 and row == rows[0]]
-    return Duplicates(groups, sorted(pair for pair in possible if pair[1] >= known))
+        if min(asked[a], asked[b]) == 0 or max(asked[a], asked[b]) < MOST_QUESTIONS:
+            pairs.add((a, b))
+            asked.update((a, b))
+    return sorted(pairs)
