@@ -58,7 +58,7 @@ def _sans_first(entry: font_manager.FontEntry) -> tuple[bool, str]:
 
 
 def _missing_from(font: FT2Font, characters: set[str]) -> set[str]:
-    visible = (c for c in characters if unicodedata.category(c)[0] not in "CZ")
+    visible = (c for c in characters if not c.isspace() and unicodedata.category(c) != "Cf")
     return {c for c in visible if not font.get_char_index(ord(c))}
 
 
