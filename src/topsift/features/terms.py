@@ -50,15 +50,22 @@ class Vocabulary:
 
 
 def word_classes(corpus: Corpus) -> NDArray[np.int8]:
-    """NOUN, ADJECTIVE or OTHER for each word. TextBlob's tagger does not look at context."""
+    """NOUN, ADJECTIVE or OTHER for each word."""
     from textblob.en import parser
 
-    present = np.setdiff1d(corpus.stream, [BREAK])
-    classes = np.zeros(len(corpus.words), dtype=np.int8)
-    tagged = parser.find_tags([corpus.spellings[word] for word in present])
-    for word, (_, tag) in zip(present, tagged, strict=True):
-        classes[word] = NOUN if tag.startswith("NN") else ADJECTIVE if tag == "JJ" else OTHER
-    return classes
+    uses = np.bincount(corpus.stream, minlength=len(corpus.words))
+    present = np.setdiff1d(np.flatnonzero(uses), [BREAK])
+    tags = np.zeros(len(corpus.words), dtype="U3")
+    tags[present] = [tag for _, tag in parser.find_tags([corpus.spellings[w] for w in present])]
+    # The tagger guesses that an unknown word in -ate is a verb, but here most are drugs.
+    tags[[w for w in np.flatnonzero(tags == "VBP") if corpus.words[w] not in parser.lexicon]] = "NN"
+    adjective = tags == "JJ"
+    # It also ignores context, and always takes "sleep" for a verb. Where the corpus puts
+    # adjectives before such a word, it is a noun.
+    described = np.bincount(corpus.stream[1:][adjective[corpus.stream[:-1]]], minlength=len(uses))
+    doubtful = np.isin(tags, ("VB", "VBP", "VBZ", "VBG", "RB"))
+    noun = np.char.startswith(tags, "NN") | (doubtful & (described >= np.maximum(2, uses / 15)))
+    return np.select([noun, adjective], [NOUN, ADJECTIVE], OTHER).astype(np.int8)
 
 
 def find_terms(corpus: Corpus, classes: NDArray[np.int8]) -> list[Term]:
