@@ -1,0 +1,71 @@
+"""Split a list of authors, however a database joined it, keeping each name as it was written."""
+
+from __future__ import annotations
+
+import re
+
+from topsift.formats import values
+
+_INITIALS = re.compile(r"(?:[^\W\d_a-z](?:[a-z]?\.)?[ -]?){1,5}")
+_SUFFIX = re.compile(r"(?:Jr|Sr|2nd|3rd|II|III|IV)\.?")
+# EndNote's line breaks, once lost, leave "Hu X.Yu S. P.Fraser J. L."
+_RUN_TOGETHER = re.compile(r"(?<=[ .-][A-Z]\.)(?=[^\W\d_][^\W\d_.]|[A-Z]['’])")
+_SCOPUS_ID = re.compile(r" \(\d{6,}\)$")
+_NOBODY = frozenset({"[No author name available]", "et al", "et al.", "others", "..."})
+
+
+def name(text: str) -> str:
+    text = values.prose(text).strip(",; ")
+    if text.endswith(")"):
+        text = _SCOPUS_ID.sub("", text)
+    return "" if text in _NOBODY else text
+
+
+def one_per_line(text: str) -> list[str]:
+    """The names under a tag that should hold one, but in some files holds several."""
+    parts = values.terms(text) if ";" in text or "\n" in text else [text]
+    return list(filter(None, map(name, parts)))
+
+
+def in_one_cell(text: str) -> list[str]:
+    parts = values.terms(text)
+    if len(parts) == 1:
+        parts = _split(parts[0])
+    return list(filter(None, map(name, parts)))
+
+
+def _split(text: str) -> list[str]:
+    parts = re.split(r",? (?:and|&) ", text) if "&" in text or ", and " in text else None
+    parts = parts or text.split(" and ")
+    if len(parts) > 1 and "," not in text and any(len(part.split()) > 5 for part in parts):
+        return [text]  # an organisation
+    if len(parts) == 1 and not _INITIALS.fullmatch(text.partition(".")[0]):
+        parts = _RUN_TOGETHER.split(text)
+    if len(parts) > 1 and parts[0].count(",") < 2 and "," in parts[-1]:
+        return parts
+    return [found for part in parts for found in _split_commas(part)]
+
+
+def _split_commas(text: str) -> list[str]:
+    """Tell "Smith, J., Jones, K." from "Smith J, Jones K" and from the one name "Smith, John"."""
+    if "," not in text:
+        return [text]
+    names: list[str] = []
+    lacks_forename = False
+    pieces = [piece for piece in map(str.strip, text.split(",")) if piece]
+    for piece in pieces:
+        if names and _SUFFIX.fullmatch(piece):
+            names[-1] += ", " + piece
+        elif lacks_forename and (_is_initials(piece) or " " not in names[-1] or " " not in piece):
+            names[-1] += ", " + piece
+            lacks_forename = False
+        else:
+            names.append(piece)
+            lacks_forename = " " not in piece or not _is_initials(piece.rpartition(" ")[2])
+    if len(names) > 1 and "." not in names[0] and _is_initials(names[-1].rpartition(" ")[2]):
+        names[-1] = names[-1].removesuffix(".")  # PubMed closes the list with a full stop
+    return names
+
+
+def _is_initials(text: str) -> bool:
+    return _INITIALS.fullmatch(text) is not None and text[0].isupper()

@@ -1,0 +1,45 @@
+"""Write records and their screening in the format that a file name asks for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from topsift.errors import FileError
+from topsift.formats.output import StrPath, atomic_write, check_target
+from topsift.formats.writers import ris, table
+from topsift.records import Record, Screening
+
+EXPORT_SUFFIXES = (".ris", ".csv", ".tsv", ".xlsx", ".bib", ".jsonl")
+
+
+def check_export(path: StrPath, protected: Iterable[StrPath] = ()) -> None:
+    """Raise FileError now if `write` would refuse this path."""
+    check_target(path, protected)
+    if Path(path).suffix.lower() not in EXPORT_SUFFIXES:
+        raise FileError(path, f"the name must end in one of {', '.join(EXPORT_SUFFIXES)}")
+
+
+def write(
+    path: StrPath,
+    entries: Iterable[tuple[Record, Screening]],
+    *,
+    protected: Iterable[StrPath] = (),
+) -> int:
+    """Write the entries, all or nothing, and count them. No file in `protected` is replaced."""
+    check_export(path, protected)
+    suffix = Path(path).suffix.lower()
+    count = 0
+
+    def counted() -> Iterator[tuple[Record, Screening]]:
+        nonlocal count
+        for entry in entries:
+            count += 1
+            yield entry
+
+    with atomic_write(path, binary=suffix == ".xlsx") as file:
+        if suffix == ".ris":
+            ris.write(file, counted())
+        else:
+            table.write_delimited(file, counted(), "\t" if suffix == ".tsv" else ",")
+    return count

@@ -1,0 +1,192 @@
+"""The tagged formats other than RIS: each is a layout and a dialect."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from topsift.formats import authors, values
+from topsift.formats.dialect import Dialect, Parsed, names_of
+from topsift.formats.readers.tagged import Layout, entries
+from topsift.formats.reading import Fields
+from topsift.formats.source import Source
+
+
+@dataclass(frozen=True)
+class Tagged:
+    format: str
+    # Lines that show the format, all of which must be near the start of the file.
+    signs: tuple[str, ...]
+    layout: Layout
+    dialect: Dialect
+
+    def position(self, head: str) -> int | None:
+        """Where the first sign of this format stands, if the text has them all."""
+        found = [re.search(sign, head, re.MULTILINE) for sign in self.signs]
+        return min(match.start() for match in found if match) if all(found) else None
+
+    def parse(self, source: Source) -> Parsed:
+        return Parsed(self.format, entries(source, self.layout), self.dialect)
+
+
+def _unwrap(fields: Fields, keep: frozenset[str] = frozenset()) -> None:
+    """In formats that wrap at a fixed width, a line break means nothing."""
+    for tag, texts in fields.items():
+        if (len(texts) > 1 or (texts and "\n" in texts[0])) and tag not in keep:
+            fields[tag] = [text.replace("\n", " ") for text in texts]
+
+
+def _adjust_medline(fields: Fields) -> None:
+    _unwrap(fields)
+    identifiers = (*fields.get("LID", ()), *fields.get("AID", ()))
+    if dois := [text for text in identifiers if text.endswith("[doi]")]:
+        fields["doi"] = dois[:1]
+    if "FAU" in fields:
+        fields.pop("AU", None)
+
+
+MEDLINE = Tagged(
+    "MEDLINE",
+    (r"^(?:PMID ?- ?\d|OWN - )",),
+    Layout(
+        # Tags are padded to four characters. Text pasted from a web page loses the padding.
+        re.compile(r"([A-Z][A-Z0-9]{1,3}) {0,2}-(?: |$|(?<=PMID-))"),
+        first="PMID",
+        once=frozenset({"TI", "OWN", "DP"}),
+    ),
+    Dialect(
+        names_of(
+            title="TI BTI TT",
+            abstract="AB OAB",
+            authors="FAU AU CN FED ED",
+            keywords="MH OT",
+            year="DP DEP",
+            doi="doi",
+            links="LID AID",
+            journal="JT TA BTI",
+            volume="VI",
+            issue="IP",
+            pages="PG",
+            pmid="PMID",
+            language="LA",
+            publication_types="PT",
+        ),
+        prefix="MEDLINE ",
+        adjust=_adjust_medline,
+    ),
+)
+
+WEB_OF_SCIENCE_NAMES = names_of(
+    title="TI",
+    abstract="AB",
+    authors="AF AU CA GP BF BA BE",
+    keywords="DE ID MH",
+    year="PY EA PD",
+    doi="DI D2",
+    journal="SO",
+    volume="VL",
+    issue="IS",
+    pages="BP",
+    last_page="EP",
+    pmid="PM",
+    language="LA",
+    publication_types="DT",
+)
+_ONE_PER_LINE = frozenset({"AF", "AU", "CA", "GP", "BF", "BA", "BE", "CR", "C1", "MH"})
+WEB_OF_SCIENCE = Tagged(
+    "Web of Science",
+    (r"^(?:PT [A-Z]\s*$|FN (?:Clarivate|Thomson|ISI))", r"^(?:AU|TI|AF) [^ -]"),
+    Layout(re.compile(r"(?!EF|FN|VR)(?:null)?([A-Z][A-Z0-9])(?: |$)"), first="PT", last="ER"),
+    Dialect(
+        WEB_OF_SCIENCE_NAMES, prefix="WoS ", adjust=lambda fields: _unwrap(fields, _ONE_PER_LINE)
+    ),
+)
+
+
+def _commas_too(name: str, text: str) -> list[str]:
+    return values.terms(text, commas=name in ("%K", "K1") and text.count(",") > 1)
+
+
+ENDNOTE = Tagged(
+    "EndNote tagged",
+    (r"^%[0A-Z] \S", r"^%T \S", r"^%[0ADJBUX] \S"),
+    Layout(
+        re.compile(r"(%[^\sa-z])(?:[ \t]|$)"), first="%0", once=frozenset({"%T", "%D", "%X", "%V"})
+    ),
+    Dialect(
+        names_of(
+            title="%T %Q %!",
+            abstract="%X",
+            authors="%A %E",
+            keywords="%K",
+            year="%D %8",
+            doi="%R",
+            links="%U %1 %M",
+            journal="%J %B",
+            volume="%V",
+            issue="%N",
+            pages="%P",
+            url="%U",
+            language="%G",
+            publication_types="%0 %9",
+        ),
+        split_terms=_commas_too,
+    ),
+)
+
+REFWORKS = Tagged(
+    "RefWorks tagged",
+    (r"^RT [A-Z]\w", r"^T1 [^ -]"),
+    Layout(
+        re.compile(r"([A-Z][A-Z0-9]|PMID|PMCID)(?: |$)"), first="RT", once=frozenset({"T1", "YR"})
+    ),
+    Dialect(
+        names_of(
+            title="T1 OT",
+            abstract="AB",
+            authors="A1 A2",
+            keywords="K1",
+            year="YR FD",
+            doi="DO",
+            links="LK UL",
+            journal="JF JO T2",
+            volume="VO",
+            issue="IS",
+            pages="SP",
+            last_page="OP",
+            pmid="PMID",
+            url="LK UL",
+            language="LA",
+            publication_types="RT",
+        ),
+        split_terms=_commas_too,
+        prefix="RefWorks ",
+    ),
+)
+
+COCHRANE = Tagged(
+    "Cochrane Library text",
+    (r"^Record #\d+ of \d+", r"^ID: ", r"^TI: "),
+    Layout(re.compile(r"([A-Z]{2,3}):(?: |$)"), first="ID", once=frozenset({"TI"})),
+    Dialect(
+        names_of(
+            title="TI",
+            abstract="AB",
+            authors="AU",
+            keywords="KY",
+            year="YR",
+            doi="DOI",
+            journal="SO",
+            volume="VL",
+            issue="NO",
+            pages="PG",
+            pmid="PM",
+            url="US",
+            publication_types="PT",
+        ),
+        split_authors=authors.in_one_cell,
+        prefix="Cochrane ",
+    ),
+)
+
+FORMATS = (MEDLINE, WEB_OF_SCIENCE, ENDNOTE, REFWORKS, COCHRANE)

@@ -1,0 +1,80 @@
+"""Tell a file's format from its content."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+
+from topsift.formats import limits
+from topsift.formats.dialect import Parsed
+from topsift.formats.readers import citations, delimited, ris
+from topsift.formats.source import Source
+
+_INSTEAD = "export the search as RIS, CSV or another format that Topsift reads"
+_NOT_EXPORTS = {
+    b"%PDF": f"this is a PDF, not a search export; {_INSTEAD}",
+    b"\xd0\xcf\x11\xe0": "this is an old or password-protected Office file; save it as .xlsx or CSV",
+    b"SQLite format 3": "this is a review or another database, not a search export",
+    b"{\\rtf": "this is a rich-text document; save it as plain text",
+}
+_BINARY = re.compile("[\x00-\x08\x0e-\x19]")
+_BIBTEX = re.compile(r"^[ \t]{0,16}@[A-Za-z]{2,30}[ \t]{0,9}[{(]", re.MULTILINE)
+# What each record of a format has once, to count them before any is held in memory.
+_MARKERS = (b"\nTY  - ", b"\nPMID- ", b"\nPT ", b"\n%T ", b"\n@", b"\n{", b"</record>")
+
+
+def parse(source: Source, chosen: Mapping[str, str]) -> Parsed:
+    for magic, cause in _NOT_EXPORTS.items():
+        if source.magic.startswith(magic):
+            raise source.error(cause)
+    if source.magic.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        from topsift.formats.readers import archive
+
+        return archive.parse(source, chosen)
+    return parse_text(source, chosen)
+
+
+def parse_text(source: Source, chosen: Mapping[str, str]) -> Parsed:
+    head = source.head
+    start = head.lstrip()
+    if not start:
+        raise source.error("the file is empty")
+    if len(_BINARY.findall(head[:4096])) > max(4, len(head[:4096]) // 25):
+        raise source.error(f"this is not a text file or a workbook; {_INSTEAD}")
+    if source.line_count > limits.MAX_LINES:
+        raise source.error(limits.TOO_MANY_LINES)
+    if source.line_count > limits.MAX_RECORDS:
+        for marker in _MARKERS:
+            if marker.decode() in head and source.count(marker) > limits.MAX_RECORDS:
+                raise source.error(limits.TOO_MANY_RECORDS)
+    if re.match(r"<[?!A-Za-z]", start):
+        from topsift.formats.readers import markup
+
+        return markup.parse(source)
+    if re.match(r'\[?\s*\{\s*"', start):
+        from topsift.formats.readers import json_lines
+
+        return json_lines.parse(source, chosen)
+
+    # A cell or an abstract may quote another format, so the one that shows itself first wins.
+    found: list[tuple[int, Callable[[Source], Parsed]]] = []
+    if match := ris.START.search(head) or re.search(r"^ER  -", head, re.MULTILINE):
+        found.append((match.start(), ris.parse))
+    if match := _BIBTEX.search(head):
+        found.append((match.start(), _bibtex))
+    for tagged in citations.FORMATS:
+        if (position := tagged.position(head)) is not None:
+            found.append((position, tagged.parse))
+    position, reader = min(found, key=lambda pair: pair[0], default=(len(head), None))
+    (has_title, known, filled), _, _ = delimited.find_header(head[:position], chosen)
+    if reader and not (has_title and known > 1):
+        return reader(source)
+    if not has_title and not known and filled < 2 and not chosen:
+        raise source.error(f"no records or title column found in it; {_INSTEAD}")
+    return delimited.parse(source, chosen)
+
+
+def _bibtex(source: Source) -> Parsed:
+    from topsift.formats.readers import bibtex
+
+    return bibtex.parse(source)

@@ -1,0 +1,121 @@
+"""Rows of cells, from delimited text or a workbook: find the header and name the cells."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+
+from topsift.formats import limits, native, values
+from topsift.formats.dialect import LIST_FIELDS, MAPPABLE, Parsed
+from topsift.formats.output import restore
+from topsift.formats.readers import columns
+from topsift.formats.reading import Fields, NoTitleColumnError
+from topsift.formats.source import Source
+
+Row = tuple[int, list[str]]
+# Embase prints the whole search strategy above the header.
+HEADER_WITHIN = 200
+
+
+def header_score(cells: Sequence[str], chosen: Mapping[str, str]) -> tuple[bool, int, int]:
+    """How much a row looks like the header. The best has a title and most other known names."""
+    cells = cells[: limits.MAX_COLUMNS]
+    roles = columns.roles(cells)
+    if chosen:
+        keys = set(map(columns.key, cells))
+        roles |= {role for role, name in chosen.items() if columns.key(name) in keys}
+    filled = sum(1 for cell in cells if cell.strip())
+    if "title" in roles and (filled < 3 or len(roles) > 1):
+        return True, len(roles), filled
+    return False, len(roles), min(filled, 2)
+
+
+def parse(source: Source, format: str, rows: Iterable[Row], chosen: Mapping[str, str]) -> Parsed:
+    rows = (row for row in rows if any(cell and not cell.isspace() for cell in row[1]))
+    top = list(islice(rows, HEADER_WITHIN))
+    if not top:
+        raise source.error("the file is empty")
+    position = find_header(top, chosen)
+    line, cells = top[position]
+    if len(cells) > limits.MAX_COLUMNS:
+        raise source.error(limits.TOO_MANY_COLUMNS, line)
+    own = native.DECISION in (cell.strip().lower() for cell in cells)
+    header = [_name(cell, index, own) for index, cell in enumerate(cells)]
+    dialect = columns.dialect(header)
+    shown = list(dict.fromkeys(header))
+    if not dialect.names["title"] and "title" not in chosen:
+        raise NoTitleColumnError(source.name, shown, line)
+    for above, row in top[:position]:
+        if sum(map(bool, row)) > max(2, len(cells) // 2):
+            source.report(above, "this row stands above the header and was not read")
+    entries = _entries(source, chain(top[position + 1 :], rows), cells, header, own)
+    if own and "title" in header and not chosen:
+        entries = ((line, _own_fields(fields)) for line, fields in entries)
+    return Parsed(format, entries, dialect, shown)
+
+
+def find_header(rows: Sequence[Row], chosen: Mapping[str, str]) -> int:
+    best, position = (False, -1, 0), 0
+    for index, (_, cells) in enumerate(rows):
+        score = header_score(cells, chosen)
+        if score > best and (not best[0] or score[1] > best[1]):
+            best, position = score, index
+        if best[0] and best[1] > 2:
+            break
+    return position
+
+
+def _name(cell: str, index: int, own: bool) -> str:
+    name = values.tidy(restore(cell) if own else _plain(cell))
+    lower = name.lower()
+    if lower.startswith(("topsift_", "asreview_")) or (own and lower in MAPPABLE):
+        return lower
+    return name or f"Column {index + 1}"
+
+
+def _plain(cell: str) -> str:
+    """EBSCO writes ="0123" to stop a spreadsheet from reading a number."""
+    return cell[2:-1] if cell[:2] == '="' and cell[-1] == '"' else cell
+
+
+def _entries(
+    source: Source, rows: Iterable[Row], header_cells: list[str], header: list[str], own: bool
+) -> Iterator[tuple[int, Fields]]:
+    width, unwrap = len(header), restore if own else _plain
+    for line, cells in rows:
+        if cells == header_cells:  # exports joined end to end
+            continue
+        names = header
+        if len(cells) > width and any(map(str.strip, cells[width:])):
+            if len(cells) > limits.MAX_COLUMNS:
+                raise source.error(limits.TOO_MANY_COLUMNS, line)
+            cause = f"the row has {len(cells)} cells but the header has {width}"
+            source.report(line, f"{cause}; some may be in the wrong column")
+            names = header + [f"Column {index + 1}" for index in range(width, len(cells))]
+        fields: Fields = {}
+        for name, cell in zip(names, cells, strict=False):
+            if cell:
+                text = unwrap(cell) if cell[0] in "='" else cell
+                if name in fields:
+                    fields[name].append(text)
+                else:
+                    fields[name] = [text]
+        yield line, fields
+
+
+def _own_fields(cells: Fields) -> Fields:
+    """Undo what the table writer does to fit a record into cells."""
+    texts: dict[str, str] = {}
+    for name, parts in cells.items():
+        if name[-1] == ")" and (continued := native.CONTINUED.fullmatch(name)):
+            name = continued[1]
+        texts[name] = texts.get(name, "") + "\n\n".join(parts)
+    fields: Fields = {native.VERBATIM: [], native.DECISION: []}
+    for name, text in texts.items():
+        if name in LIST_FIELDS:
+            fields[name] = native.split(text)
+        elif name in MAPPABLE or name.startswith(("topsift_", "asreview_")):
+            fields[name] = [text]
+        else:
+            fields[name] = text.split("\n\n")
+    return fields

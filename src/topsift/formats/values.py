@@ -1,0 +1,148 @@
+"""Turn a field's text, as databases write it, into a clean value."""
+
+from __future__ import annotations
+
+import html.entities
+import re
+from functools import lru_cache
+from urllib.parse import unquote
+
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff\ufffe\uffff\ud800-\udfff]")
+# Only known tags count as markup, so that "p<0.05 and n>30" or "a<b and c>d" stays whole.
+_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*/?>"""
+_BLOCK_TAG = re.compile(
+    r"</?(?:(?:jats:)?(?:p|sec|title|list|list-item)|br|div|h[1-6]|li|ul|ol|abstracttext)"
+    + _ATTRIBUTES,
+    re.IGNORECASE,
+)
+_INLINE_TAG = re.compile(
+    r"</?(?:[abiu]|em|strong|su[bp]|inf|sc|scp|span|font|small|italic|bold|underline|tt|ovl"
+    r"|inline-formula|tex-math|named-content|ext-link|(?:jats|mml|ce):[\w-]+)" + _ATTRIBUTES,
+    re.IGNORECASE,
+)
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
+_MISSING = frozenset({"NA", "N/A", "n/a", "nan", "NaN", "NULL", "null", "None", "#N/A", "-"})
+_NO_ABSTRACT = re.compile(
+    r"\W*(?:no abstract(?: is)?(?: available| provided| found)?(?: for this \w+)?"
+    r"|(?:abstract )?(?:not |un)available|n/?a|nan|none|null)?\W*",
+    re.IGNORECASE,
+)
+_EBSCO_NOTICE = re.compile(
+    r"Copyright of .{1,300}? is the property of .{1,900}?\(Copyright applies to all Abstracts\.?\)"
+)
+_YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d|21\d\d)(?:[01]\d(?:[0-3]\d)?)?(?!\d)")
+_DOI = re.compile(r"(?<!\d)10\.\d{4,9}(?:\.\d+){0,3} ?/ ?\S+")
+_DOI_LINK = re.compile(r"\s*(?:10\.|doi\b|https?://[\w.-]*doi[.-]org)", re.IGNORECASE)
+_PMID = re.compile(r"(?:(?:pmid|pubmed|medline)\W{0,2})?(\d{1,9})(?:\.0)?(?: \[.*)?", re.IGNORECASE)
+_PAGE_DASH = re.compile(r" ?[-‐‑‒–—−]+ ?")
+# A separator inside brackets belongs to the term: t(9;22), aspirin (drug therapy, oral).
+_SEMICOLON = re.compile(r";(?![^()]{0,200}\))")
+_COMMA = re.compile(r",(?![^()]{0,200}\))(?!\d)")
+
+
+def tidy(text: str) -> str:
+    """One line of text with single spaces and no control characters."""
+    if text.isprintable():
+        if "  " not in text:
+            return text.strip()
+    elif not (text := " ".join(text.split())).isprintable():
+        text = _CONTROLS.sub("", text)
+    else:
+        return text
+    return " ".join(text.split())
+
+
+def tidy_lines(text: str) -> str:
+    """Like `tidy`, but line by line, without empty lines."""
+    if "\n" not in text:
+        return tidy(text)
+    return "\n".join(filter(None, map(tidy, text.split("\n"))))
+
+
+def unescape(text: str) -> str:
+    return _ENTITY.sub(_character, text) if "&" in text else text
+
+
+def _character(entity: re.Match[str]) -> str:
+    name = entity[1] + ";"
+    known = name[0] == "#" or name in html.entities.html5
+    return html.unescape("&" + name) if known else entity[0]
+
+
+def prose(text: str) -> str:
+    """Text without HTML markup."""
+    text = unescape(text)
+    if "<" in text and ">" in text:
+        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text))
+    return tidy(text)
+
+
+@lru_cache(maxsize=2**14)
+def _shared_term(text: str) -> str:
+    text = prose(text)
+    return "" if text in _MISSING else text
+
+
+def term(text: str) -> str:
+    """A short value. Those that recur, such as keywords and journals, share one string."""
+    return _shared_term(text) if len(text) < 200 else prose(text)
+
+
+def abstract(text: str) -> str:
+    text = prose(text)
+    if text.endswith(")") and "(Copyright applies to all" in text[-50:]:
+        text = _EBSCO_NOTICE.sub("", text).strip()
+    return "" if len(text) < 60 and _NO_ABSTRACT.fullmatch(text) else text
+
+
+def year(text: str) -> int | None:
+    match = _YEAR.search(text)
+    return int(match[1]) if match else None
+
+
+def doi(text: str) -> str:
+    match = _DOI.search(tidy(unescape(unquote(text) if "%" in text else text)))
+    if not match:
+        return ""
+    found = match[0].replace(" ", "").removesuffix("[doi]").rstrip(".,;").lower()
+    return found if not found.endswith("/") or found.count("/") > 1 else ""
+
+
+def linked_doi(text: str) -> str:
+    """The DOI in a field that may hold anything, such as a link or a note."""
+    return doi(text) if _DOI_LINK.match(text) else ""
+
+
+def pmid(text: str) -> str:
+    match = _PMID.fullmatch(text.strip())
+    return match[1].lstrip("0") if match else ""
+
+
+def pages(text: str) -> str:
+    text = term(text)
+    return text if text.isalnum() else _PAGE_DASH.sub("-", text).strip("-")
+
+
+def url(text: str) -> str:
+    links = tidy(text).split(" ", 1)
+    return links[0].rstrip(";") if "/" in links[0] or links[0].startswith("www.") else ""
+
+
+def terms(text: str, commas: bool = False) -> list[str]:
+    """The terms of a list. Commas separate only where nothing else does, as MeSH terms hold them."""
+    text = unescape(text)
+    if text.startswith("['") and text.endswith("']"):  # a list as pandas prints it
+        parts = re.split(r"""['"], ['"]""", text[2:-2])
+    elif "\n" in text:
+        parts = [part for line in text.split("\n") for part in _split_semicolons(line)]
+    elif ";" in text:
+        parts = _split_semicolons(text)
+    elif "|" in text:
+        parts = text.split("|")
+    else:
+        parts = _COMMA.split(text) if commas else [text]
+    return list(filter(None, map(term, parts)))
+
+
+def _split_semicolons(text: str) -> list[str]:
+    return _SEMICOLON.split(text) if "(" in text else text.split(";")

@@ -1,0 +1,72 @@
+"""Records as the rows of a table, for CSV, TSV and XLSX."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from tempfile import TemporaryFile
+from typing import IO
+
+from topsift.formats import native
+from topsift.formats.dialect import LIST_FIELDS, MAPPABLE
+from topsift.formats.output import SafeCsvWriter
+from topsift.records import Record, Screening
+
+Entries = Iterable[tuple[Record, Screening]]
+Cell = str | float | None
+
+# Rank and decision, then the record, then the rest of the screening.
+COLUMNS = (*native.SCREENING_NAMES[:2], *MAPPABLE, *native.SCREENING_NAMES[2:], "asreview_label")
+# ASReview reads these whatever their case, and "included" in preference to its own label.
+_TAKEN = {*MAPPABLE, "included", "record_id", "dataset_id", "dataset_row", "duplicate_of"}
+_TAKEN.add("group_id")
+# Half of what a spreadsheet cell holds, since a character may take two of its units.
+_CELL = 16_000
+
+
+def rows(entries: Entries) -> Iterator[list[Cell]]:
+    """The header and then each row. Rows wait on disk until every extra column is known."""
+    positions = {name: index for index, name in enumerate(COLUMNS)}
+    with TemporaryFile("w+", encoding="ascii") as waiting:
+        for record, screening in entries:
+            waiting.write(json.dumps(_row(record, screening, positions)) + "\n")
+        yield list(positions)
+        waiting.seek(0)
+        for line in waiting:
+            cells = json.loads(line)
+            yield cells + [None] * (len(positions) - len(cells))
+
+
+def _row(record: Record, screening: Screening, positions: dict[str, int]) -> list[Cell]:
+    state = native.screening_values(screening)
+    described = (
+        native.join(getattr(record, name)) if name in LIST_FIELDS else getattr(record, name)
+        for name in MAPPABLE
+    )
+    label = native.ASREVIEW_LABELS.get(screening.verdict or "")
+    cells: list[Cell] = [*state[:2], *described, *state[2:], label]
+
+    def put(name: str, text: str) -> None:
+        for part, start in enumerate(range(0, len(text), _CELL), 1):
+            column = name if part == 1 else f"{name} (continued {part})"
+            position = positions.setdefault(column, len(positions))
+            cells.extend([None] * (position + 1 - len(cells)))
+            cells[position] = text[start : start + _CELL]
+
+    for name, cell in zip(COLUMNS, cells, strict=False):
+        if isinstance(cell, str) and len(cell) > _CELL:
+            put(name, cell)
+    for name, texts in record.extra.items():
+        put(_column(name), "\n\n".join(texts))
+    return cells
+
+
+def _column(name: str) -> str:
+    lower = name.lower()
+    reserved = lower in _TAKEN or lower.startswith(("topsift_", "asreview_", native.ORIGINAL))
+    return native.ORIGINAL + name if reserved else name
+
+
+def write_delimited(file: IO[str], entries: Entries, delimiter: str = ",") -> None:
+    file.write("\ufeff")  # without it, Excel does not read UTF-8
+    SafeCsvWriter(file, delimiter).writerows(rows(entries))
