@@ -85,6 +85,6 @@ def test_counting_terms_in_blocks_equals_a_plain_search(texts, terms):
 
 
 def test_nouns_that_look_like_verbs_form_terms():
-    corpus = read_corpus(["Poor sleep and low back pain after topiramate therapy."] * 2)
+    corpus = read_corpus(["poor sleep and low back pain after topiramate therapy."] * 2)
     names = Vocabulary(np.array([], int), find_terms(corpus, word_classes(corpus))).names(corpus)
-    assert set(names) == {"Poor sleep", "low back pain", "topiramate therapy"}
+    assert set(names) == {"poor sleep", "low back pain", "topiramate therapy"}

@@ -18,6 +18,8 @@ from sklearn.utils.extmath import row_norms, safe_sparse_dot
 from topsift.arrays import Mask, Matrix, Rows, Scores
 from topsift.classifiers.sampling import in_parts, thin
 
+Kernel = Literal["linear", "rbf", "poly"]
+
 
 class WeightedSVM:
     """`gamma` is LIBSVM's 1 / features, or scikit-learn's "scale"."""
@@ -26,7 +28,7 @@ class WeightedSVM:
         self,
         matrix: Matrix,
         rng: Generator,
-        kernel: Literal["linear", "rbf", "poly"] = "linear",
+        kernel: Kernel = "linear",
         gamma: Literal["libsvm", "scale"] = "libsvm",
         round_up: bool = False,
     ) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from topsift.arrays import Scores
 
@@ -11,7 +12,7 @@ _GAP = 0.012
 _STEPS = 400
 
 
-def place_bubbles(vectors: Scores, sizes: Scores) -> tuple[Scores, Scores]:
+def place_bubbles(vectors: Scores, sizes: NDArray[np.intp]) -> tuple[Scores, Scores]:
     """A centre and a radius for each row of `vectors`, with areas in proportion to `sizes`."""
     radii = np.sqrt(_COVER * sizes / sizes.sum() / np.pi)
     needed = radii[:, None] + radii + _GAP

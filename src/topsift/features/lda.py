@@ -163,7 +163,7 @@ def _sweep(
 
 @njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
 def _infer(
-    starts: Array, words: Array, counts: Array, word_topics: Array, prior: float, shares: Array
+    starts: Array, words: Array, counts: Array, word_topics: Array, prior: np.float32, shares: Array
 ) -> None:
     """Expectation-maximisation of each row's shares, with the topics held still."""
     count = shares.shape[1]

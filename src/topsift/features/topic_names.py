@@ -33,12 +33,15 @@ def describe(chances: Scores, overall: Scores, names: list[str]) -> list[str]:
     best = np.argsort(-telling, kind="stable")[:_CONSIDERED]
     best = best[: max(1, np.count_nonzero(telling[best] > 0))]
     stems = {column: _stems(names[column]) for column in best}
+    # A term is also in use wherever a longer one holds it.
+    use = {one: sum(chances[other] for other in best if stems[one] < stems[other]) for one in best}
+    use = {one: chances[one] + (nested if " " in names[one] else 0) for one, nested in use.items()}
 
     def fullest(column: int) -> int:
         # "beam" gives way to "proton beam" where that term accounts for much of its use.
         longer = (other for other in best if stems[column] < stems[other])
-        term = max(longer, key=lambda other: chances[other], default=None)
-        return column if term is None or chances[term] < 0.25 * chances[column] else term
+        term = max(longer, key=use.__getitem__, default=None)
+        return column if term is None or use[term] < 0.25 * use[column] else term
 
     chosen: list[int] = []
     for column in map(fullest, best):

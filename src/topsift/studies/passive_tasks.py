@@ -12,7 +12,7 @@ from scipy.special import expit
 from topsift import recipes
 from topsift.arrays import Mask, Matrix
 from topsift.classifiers import MakeClassifier
-from topsift.classifiers.weighted_svm import WeightedSVM
+from topsift.classifiers.weighted_svm import Kernel, WeightedSVM
 from topsift.features import Features
 from topsift.features.lda import fit_topics, topic_shares
 from topsift.features.mo import weigh
@@ -20,7 +20,7 @@ from topsift.loop import Learner
 from topsift.records import Record
 from topsift.studies.runner import Result, task_rng
 
-KERNELS = ("linear", "rbf", "poly")
+KERNELS: tuple[Kernel, ...] = ("linear", "rbf", "poly")
 # The paper's three, then the same with one setting changed.
 SVMS: dict[str, Callable[..., WeightedSVM]] = {
     **{kernel: partial(WeightedSVM, kernel=kernel) for kernel in KERNELS},
