@@ -6,6 +6,6 @@ pairs without letting a chain of matches join different papers.
 """
 
 from topsift.duplicates.grouping import Duplicates, find_duplicates
-from topsift.duplicates.merging import merge_records, most_complete
+from topsift.duplicates.merging import merge_records, merge_screenings, most_complete
 
-__all__ = ["Duplicates", "find_duplicates", "merge_records", "most_complete"]
+__all__ = ["Duplicates", "find_duplicates", "merge_records", "merge_screenings", "most_complete"]

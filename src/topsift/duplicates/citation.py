@@ -32,7 +32,7 @@ LANGUAGE = (
 _INDEXERS_NOTE = re.compile(
     rf"\[(?:review|abstract(?: no[^]]*)?|\d+ refs|(?:in )?(?:{LANGUAGE}))\].*"
     r"|\[(?:erratum appears|retraction) in.*"
-    r"|<original>.*"
+    r"|\((?:retracted article|withdrawn paper|reprinted from).*|<original>.*"
     rf"|\. (?:{LANGUAGE})\.?$",
     re.DOTALL,
 )
@@ -61,8 +61,7 @@ def words(text: str) -> list[str]:
 
 def title_words(title: str) -> list[str]:
     title = title[:LONGEST].lower()
-    noted = "[" in title or ". " in title
-    return words(_INDEXERS_NOTE.sub("", title) if noted else title)
+    return words(_INDEXERS_NOTE.sub("", title))
 
 
 def number(text: str) -> int:
@@ -86,6 +85,12 @@ class Citation:
         self.year = record.year or 0
         self.volume = number(record.volume)
         self.first_page, self.last_page = _pages(record.pages)
+
+    def spelling(self) -> tuple[object, ...]:
+        """Equal for records that no rule can tell apart."""
+        r = self.record
+        place = self.year, r.journal, r.volume, r.issue, r.pages
+        return self.title, self.doi, self.pmid, place, r.authors, r.abstract
 
     @property
     def length(self) -> int:

@@ -58,6 +58,10 @@ class Evidence:
         return is_specific(self.a if len(self.a.title) <= len(self.b.title) else self.b)
 
     @cached_property
+    def in_supplement(self) -> bool:
+        return is_in_supplement(self.a) or is_in_supplement(self.b)
+
+    @cached_property
     def abstract_similarity(self) -> float:
         return abstract_similarity(self.a, self.b)
 
@@ -77,7 +81,7 @@ class Evidence:
         issue = same(number(a.record.issue), number(b.record.issue))
         # Where only one has pages, the other's article number has often slipped into its issue.
         slipped = issue is False and bool(a.first_page) != bool(b.first_page)
-        return None if slipped and not (is_in_supplement(a) or is_in_supplement(b)) else issue
+        return None if slipped and not self.in_supplement else issue
 
     def _same_volume(self, years_apart: bool, same_range: bool) -> bool:
         first_page = self.a.first_page

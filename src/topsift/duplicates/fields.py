@@ -13,6 +13,7 @@ from topsift.duplicates.citation import LONGEST, Citation, number, words
 ARTICLE_PAGES = range(3, 60)
 
 _SUPPLEMENT = re.compile("suppl|conference|meeting|abstract", re.IGNORECASE)
+_SUPPLEMENT_PAGE = re.compile(r"[AS]\d|\d+[AS]\b")
 _JOINED_NAMES = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _INITIALS = re.compile(r"\b[A-Z]{1,3}\b")
 _NOBODY = frozenset(
@@ -109,4 +110,5 @@ def abstract_similarity(a: Citation, b: Citation) -> float:
 
 def is_in_supplement(citation: Citation) -> bool:
     record = citation.record
-    return bool(_SUPPLEMENT.search(f"{record.journal} {record.volume} {record.issue}"))
+    source = f"{record.journal} {record.volume} {record.issue}"
+    return bool(_SUPPLEMENT.search(source) or _SUPPLEMENT_PAGE.match(record.pages))

@@ -71,11 +71,9 @@ class _Groups:
         if a == b or b < self._known or (a, b) in self._refused:
             return
         ours = self._spellings.get(a, [a])
-        theirs = [
-            row
-            for row in self._spellings.get(b, [b])
-            if not any(self._citations[row].record == self._citations[our].record for our in ours)
-        ]
+        spelt = [self._citations[row].spelling() for row in ours]
+        theirs = self._spellings.get(b, [b])
+        theirs = [row for row in theirs if self._citations[row].spelling() not in spelt]
         if len(ours) + len(theirs) > MOST_SPELLINGS or any(
             self._match(x, y) <= Match.CONFLICTING for x in ours for y in theirs
         ):

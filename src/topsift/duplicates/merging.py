@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import fields
 
-from topsift.records import Record
+from topsift.records import Record, Screening
 
 _FIELDS = [field.name for field in fields(Record) if field.name not in ("id", "extra")]
 
@@ -45,3 +45,23 @@ def _united(lists: list[list[str]]) -> list[str]:
         for term in terms:
             spellings.setdefault(term.casefold(), term)
     return list(spellings.values())
+
+
+def merge_screenings(screenings: Sequence[Screening]) -> Screening:
+    """The copies' decisions as one. Where they disagree it is a maybe, and its note says why."""
+    decided = [screening for screening in screenings if screening.verdict]
+    merged = copy(next(iter(decided or screenings), Screening()))
+    notes = [screening.note for screening in screenings if screening.note]
+    if len({screening.verdict for screening in decided}) > 1:
+        votes = (f"{s.verdict} ({s.reason})" if s.reason else f"{s.verdict}" for s in decided)
+        notes.append(f"Its copies were decided differently: {', '.join(votes)}.")
+        merged.verdict, merged.reason = "maybe", ""
+    if len(outcomes := {s.full_text: s for s in screenings if s.full_text}) == 1:
+        (assessed,) = outcomes.values()
+        merged.full_text, merged.full_text_reason = assessed.full_text, assessed.full_text_reason
+    elif outcomes:
+        notes.append(f"Its copies' full texts were decided differently: {', '.join(outcomes)}.")
+        merged.full_text = merged.full_text_reason = ""
+    merged.note = "\n".join(dict.fromkeys(notes))
+    merged.tags = _united([screening.tags for screening in screenings])
+    return merged

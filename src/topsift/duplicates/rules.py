@@ -57,7 +57,10 @@ def _same_title_is_confirmed(pair: Evidence) -> bool:
         # Names get garbled, but a letter and its reply share a title, a page and often a DOI.
         return pair.same_article_pages and pair.specific
     if pair.located and not pair.elsewhere:
-        return bool(pair.authors or pair.pmid or pair.specific)
+        if pair.authors and pair.abstract is not False:
+            return True
+        own_doi = pair.doi and not pair.in_supplement and pair.abstract is not False
+        return bool(own_doi or pair.pmid or pair.specific)
     if pair.journal is False:
         return False
     if pair.elsewhere:
@@ -82,14 +85,17 @@ def _other_title_is_outweighed(pair: Evidence) -> bool:
     if not pair.authors or (pair.journal is False and not pair.place):
         return False
     if pair.same_article_pages:
-        if pair.doi or is_translated(pair.a) or is_translated(pair.b):
+        if is_translated(pair.a) or is_translated(pair.b):
             return True
-        if pair.titles is Titles.UNRELATED:
-            return bool(pair.abstract) and pair.issue is not False
-        return pair.abstract is not False
+        if pair.titles is not Titles.UNRELATED:
+            return pair.doi or pair.abstract is not False
+        if pair.abstract is None:
+            return bool(pair.doi) and not pair.in_supplement
+        return pair.abstract and pair.issue is not False
+    if pair.titles is Titles.EXTENDED and pair.located:
+        # One team often has sister abstracts on one page of a supplement, under one DOI.
+        return bool(pair.abstract) if pair.in_supplement else pair.abstract is not False
     if pair.titles is Titles.EXTENDED:
-        if pair.located:
-            return pair.abstract is not False
         return bool(pair.journal and pair.year and pair.specific and pair.abstract)
     return pair.titles is Titles.REWORDED and pair.located and bool(pair.abstract)
 
@@ -117,6 +123,11 @@ def _is_worth_a_look(pair: Evidence) -> bool:
         return pair.authors is not False or (pair.titles >= Titles.EXTENDED and pair.specific)
     if pair.authors is False:
         return pair.titles is Titles.SAME and bool(pair.journal) and pair.specific
+    if pair.titles < Titles.RESPELT:
+        # In a search on one subject, many titles are alike: that alone is no ground for a question.
+        alike = pair.abstract_similarity > 0.8 or (pair.authors and pair.abstract is not False)
+        if not alike:
+            return False
     if not (pair.elsewhere or pair.identifiers_differ):
         return pair.specific or bool(pair.titles is Titles.SAME and pair.authors and pair.year)
     # Elsewhere in one journal is another version, or a slip. In another, it is a second report.

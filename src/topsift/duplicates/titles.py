@@ -110,10 +110,10 @@ def _respelt(x: list[str], y: list[str]) -> bool:
     old, new = ("".join(_NUMBERS.get(w, w) for w in side if w not in _FILLER) for side in (x, y))
     if old == new:
         return True
-    # One letter is a slip only in a long alphabetic word: not in "IL6", nor in Chinese.
+    # One letter is a slip only inside a long word: not in IL6 or Gambia, nor in Chinese.
     both = old + new
     slip = both.isascii() and both.isalpha() and OSA.distance(old, new) == 1
-    return slip and min(len(old), len(new)) >= 5
+    return slip and min(len(old), len(new)) >= 5 and old[1:] != new[1:]
 
 
 def _isotope_moved(old: str, new: str) -> bool:
