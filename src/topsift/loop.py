@@ -1,8 +1,9 @@
-"""The one active-learning loop: fit, score, query. Live reviews, simulations and studies share it."""
+"""The one active-learning loop (fit, score, query) of live reviews, simulations and studies."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.random import Generator
@@ -15,6 +16,9 @@ from topsift.recipes import Recipe
 from topsift.records import Record
 from topsift.strategies import Pool, Query, likeliest
 from topsift.strategies.cold_start import cold_scores
+
+if TYPE_CHECKING:
+    from topsift.classifiers.warm_svm import WarmSvm
 
 
 class Learner:
@@ -86,12 +90,13 @@ class Learner:
         pool = Pool(rows, np.flatnonzero(~unseen), self.features.matrix, lambda: score(rows))
         return self._query(pool, min(count, len(rows)), self._rng)
 
-    def explain(self, record: Record) -> list[tuple[str, float]]:
+    def explain(self, row: int, record: Record) -> list[tuple[str, float]]:
         """The words that move the record's score most, up or down."""
         if self.features.lexicon is None or not self.informed:
             return []
         self.predict(np.empty(0, np.intp))
-        return self.features.lexicon.explain(record, self.classifier.weights)  # type: ignore[attr-defined]
+        weights = cast("WarmSvm", self.classifier).weights
+        return self.features.lexicon.explain(record, self.features.matrix[[row]], weights)
 
     def held_out_scores(self, folds: int = 5) -> Scores:
         """Each labelled row's score from a model that has not seen it; NaN for the others."""

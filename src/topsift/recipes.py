@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
-from topsift.classifiers import MakeClassifier
+from numpy.random import Generator
+
+from topsift.arrays import Matrix
+from topsift.classifiers import Classifier, MakeClassifier
 from topsift.errors import TopsiftError
 from topsift.features import MakeFeatures
 from topsift.strategies import Query, likeliest, queries, starts
@@ -36,6 +39,13 @@ class _Lazy:
         return resolve_name(f"topsift.{self.name}")(*arguments, **options)
 
 
+def _warm_svm(matrix: Matrix, rng: Generator) -> Classifier:
+    from topsift.classifiers.warm_svm import WarmSvm
+    from topsift.features.default import DENSE_COLUMNS
+
+    return WarmSvm(matrix, DENSE_COLUMNS)
+
+
 def _from_paper(name: str, features: str, classifier: str) -> Recipe:
     parts = _Lazy(f"features.{features}"), _Lazy(f"classifiers.{classifier}")
     return Recipe(name, *parts, batch=0.01, probabilities=True)
@@ -44,9 +54,7 @@ def _from_paper(name: str, features: str, classifier: str) -> Recipe:
 RECIPES = {
     recipe.name: recipe
     for recipe in [
-        Recipe(
-            "default", _Lazy("features.text:text_features"), _Lazy("classifiers.linear:WarmSvm")
-        ),
+        Recipe("default", _Lazy("features.default:default_features"), _warm_svm),
         # Cichosz (2024)
         _from_paper("svm-bow", "bag_of_words:bag_of_words", "rbf_svm:RbfSvm"),
         _from_paper("svm-fasttext", "word_vectors:word_vectors", "rbf_svm:RbfSvm"),

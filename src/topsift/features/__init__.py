@@ -12,7 +12,7 @@ from topsift.arrays import Matrix, Scores
 from topsift.records import Record
 
 if TYPE_CHECKING:
-    from topsift.features.lexicon import Lexicon
+    from topsift.features.default.lexicon import Lexicon
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,8 @@ def content_key(records: Iterable[Record], **parameters: object) -> str:
     """A digest of the parameters and of every field that features may use."""
     digest = hashlib.sha256(repr(sorted(parameters.items())).encode())
     for record in records:
-        fields = (record.title, record.abstract, *record.keywords, "", *record.publication_types)
+        fields = (record.title, record.abstract, str(record.year), *record.keywords, "")
+        fields += tuple(record.publication_types)
         digest.update(("\x1f".join(fields) + "\x1e").encode(errors="replace"))
     return digest.hexdigest()
 
