@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from topsift.formats import authors, values
-from topsift.formats.reading import Fields
-from topsift.records import Record
+from topsift.formats.reading import Entries, Fields
+from topsift.records import Record, Screening
 
 TEXT_FIELDS = (
     "title", "abstract", "doi", "journal", "volume", "issue", "pages", "pmid", "url", "language",
@@ -141,6 +141,8 @@ class Parsed:
     """A file's records before their fields are given a meaning, each with its first line."""
 
     format: str
-    entries: Iterator[tuple[int | None, Fields]]
+    entries: Entries
     dialect: Dialect
     columns: list[str] = field(default_factory=list)
+    # Screening that is kept apart from the records, by position.
+    screenings: dict[int, Screening] = field(default_factory=dict)

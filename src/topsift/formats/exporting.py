@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import IO, Any
 
 from topsift.errors import FileError
 from topsift.formats.output import StrPath, atomic_write, check_target
-from topsift.formats.writers import ris, table
+from topsift.formats.writers import bibtex, json_lines, ris, table, workbook
 from topsift.records import Record, Screening
 
-EXPORT_SUFFIXES = (".ris", ".csv", ".tsv", ".xlsx", ".bib", ".jsonl")
+_WRITERS: dict[str, Callable[[IO[Any], table.Screened], None]] = {
+    ".ris": ris.write,
+    ".csv": table.write_delimited,
+    ".tsv": partial(table.write_delimited, delimiter="\t"),
+    ".xlsx": workbook.write,
+    ".bib": bibtex.write,
+    ".jsonl": json_lines.write,
+}
+EXPORT_SUFFIXES = tuple(_WRITERS)
 
 
 def check_export(path: StrPath, protected: Iterable[StrPath] = ()) -> None:
@@ -38,8 +48,5 @@ def write(
             yield entry
 
     with atomic_write(path, binary=suffix == ".xlsx") as file:
-        if suffix == ".ris":
-            ris.write(file, counted())
-        else:
-            table.write_delimited(file, counted(), "\t" if suffix == ".tsv" else ",")
+        _WRITERS[suffix](file, counted())
     return count

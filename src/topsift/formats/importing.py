@@ -90,6 +90,7 @@ def _read(
         named = decisions is not None and decisions in fields
         verdict = _named_verdict(source, line, fields, decisions) if decisions and named else None
         screening = take_screening(fields, from_asreview, partial(source.report, line))
+        screening = parsed.screenings.get(row, screening)
         if verdict:
             screening = screening or Screening()
             screening.verdict = verdict

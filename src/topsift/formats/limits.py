@@ -6,6 +6,9 @@ MAX_FIELD = 2_000_000  # characters; papers with thousands of authors come to ab
 MAX_RECORD = 8_000_000  # characters in one record, and so in one line
 MAX_LINES = 100_000_000
 MAX_COLUMNS = 2_000  # distinct columns or tags
+MAX_DEPTH = 100  # of nested XML elements
+MAX_MEMBERS = 10_000  # files in an archive
+MAX_MACRO = 2_000  # characters that BibTeX macros put in one field
 
 # Real exports shrink about fivefold. Far more than that, at this size, is a decompression bomb.
 MAX_RATIO = 100
@@ -18,3 +21,6 @@ TOO_MANY_LINES = f"it holds more than {MAX_LINES:,} lines; split it into smaller
 TOO_MANY_COLUMNS = f"it has more than {MAX_COLUMNS:,} columns or kinds of field"
 FIELD_TOO_LONG = f"a field is longer than the limit of {MAX_FIELD:,} characters"
 RECORD_TOO_LONG = f"a record is longer than the limit of {MAX_RECORD:,} characters"
+TOO_DEEP = f"the XML is nested more than {MAX_DEPTH} deep"
+MACRO_TOO_LONG = f"a field's macros expand to more than {MAX_MACRO:,} characters"
+TOO_MANY_MEMBERS = f"this archive holds more than {MAX_MEMBERS:,} files"

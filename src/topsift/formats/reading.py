@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from os import PathLike
 
@@ -11,6 +11,8 @@ from topsift.records import Record, Screening
 
 # One record as its file spells it: the values under each tag or column name.
 Fields = dict[str, list[str]]
+# A file's records, each with the line on which it starts.
+Entries = Iterator[tuple[int | None, Fields]]
 
 
 @dataclass(frozen=True, slots=True)

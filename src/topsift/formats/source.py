@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import gzip
 import io
-import lzma
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -17,13 +18,13 @@ from typing import IO
 from topsift.errors import FileError
 from topsift.formats import limits
 from topsift.formats.output import StrPath
-from topsift.formats.reading import Problem
+from topsift.formats.reading import Fields, Problem
 
 BLOCK = 2**18
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 # What the standard library raises on a damaged, encrypted or exotic archive.
 UNPACKING_ERRORS = (
-    OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError,
+    OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, struct.error,
 )  # fmt: skip
 
 
@@ -47,6 +48,12 @@ class Source:
             raise self.error(f"it has more than {limits.MAX_RECORDS:,} problems", line)
         self.problems.append(Problem(line, cause))
 
+    def checked(self, line: int | None, fields: Fields) -> tuple[int | None, Fields]:
+        """A record as an entry, unless one of its fields is over the limit."""
+        if max(map(len, chain.from_iterable(fields.values())), default=0) > limits.MAX_FIELD:
+            raise self.error(limits.FIELD_TOO_LONG, line)
+        return line, fields
+
     def check_unpacked(self, size: int) -> None:
         if size > limits.MAX_BYTES:
             raise self.error(limits.TOO_LARGE)
@@ -62,7 +69,16 @@ class Source:
                 self.check_unpacked(copy.tell())
         except UNPACKING_ERRORS as error:
             raise self.error(f"it cannot be unpacked ({error})") from error
-        return Source(self.name, copy, self.cleanup)
+        inner = Source(self.name, copy, self.cleanup)
+        inner.problems = self.problems
+        return inner
+
+    def member(self, archive: zipfile.ZipFile, name: str) -> Source:
+        try:
+            with archive.open(name) as stream:
+                return self.unpack(stream)
+        except UNPACKING_ERRORS as error:
+            raise self.error("this archive is damaged or needs a password") from error
 
     def blocks(self) -> Iterator[bytes]:
         self.file.seek(0)

@@ -189,4 +189,45 @@ COCHRANE = Tagged(
     ),
 )
 
-FORMATS = (MEDLINE, WEB_OF_SCIENCE, ENDNOTE, REFWORKS, COCHRANE)
+
+def _adjust_ovid(fields: Fields) -> None:
+    _unwrap(fields)
+    if "medline" in " ".join(fields.get("DB", ())).lower() and "UI" in fields:
+        fields.setdefault("PM", fields["UI"][:1])
+    if "SO" in fields:  # "Journal. 12(3):45-67, 2020 Mar."
+        citation = fields["SO"][0]
+        if parts := _OVID_SOURCE.match(citation):
+            fields.update({name: [text] for name, text in parts.groupdict("").items()})
+        fields.setdefault("YR", _OVID_YEAR.findall(citation)[-1:])
+
+
+_OVID_SOURCE = re.compile(
+    r"(?P<journal>.{1,300}?)\. (?P<volume>\d+)(?:\((?P<issue>[^)]*)\))?:(?P<pages>[\w-]+)"
+)
+_OVID_YEAR = re.compile(r"(?<=[ (])(?:19|20)\d\d\b(?![-:(])")
+OVID = Tagged(
+    "Ovid text",
+    (r"^<\d+[.>]", r"^ ?(?:UI|AN)  - ", r"^ ?TI  - "),
+    Layout(re.compile(r" ?([A-Z][A-Z0-9])  - "), first="VN", once=frozenset({"TI", "UI", "AN"})),
+    Dialect(
+        names_of(
+            title="TI OT",
+            abstract="AB",
+            authors="FA AU",
+            keywords="MH KW ID",
+            year="YR DP",
+            doi="DO DI",
+            journal="JN journal SO",
+            volume="VO volume",
+            issue="IP issue",
+            pages="PG pages",
+            pmid="PM",
+            language="LG",
+            publication_types="PT",
+        ),
+        prefix="Ovid ",
+        adjust=_adjust_ovid,
+    ),
+)
+
+FORMATS = (MEDLINE, WEB_OF_SCIENCE, ENDNOTE, REFWORKS, COCHRANE, OVID)

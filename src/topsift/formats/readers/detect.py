@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 from topsift.formats import limits
 from topsift.formats.dialect import Parsed
-from topsift.formats.readers import citations, delimited, ris
+from topsift.formats.readers import bibtex, citations, delimited, json_lines, ris
 from topsift.formats.source import Source
 
 _INSTEAD = "export the search as RIS, CSV or another format that Topsift reads"
@@ -30,7 +30,7 @@ def parse(source: Source, chosen: Mapping[str, str]) -> Parsed:
     if source.magic.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         from topsift.formats.readers import archive
 
-        return archive.parse(source, chosen)
+        return archive.parse(source, chosen, parse_text)
     return parse_text(source, chosen)
 
 
@@ -48,12 +48,8 @@ def parse_text(source: Source, chosen: Mapping[str, str]) -> Parsed:
             if marker.decode() in head and source.count(marker) > limits.MAX_RECORDS:
                 raise source.error(limits.TOO_MANY_RECORDS)
     if re.match(r"<[?!A-Za-z]", start):
-        from topsift.formats.readers import markup
-
-        return markup.parse(source)
+        return _parse_xml(source)
     if re.match(r'\[?\s*\{\s*"', start):
-        from topsift.formats.readers import json_lines
-
         return json_lines.parse(source, chosen)
 
     # A cell or an abstract may quote another format, so the one that shows itself first wins.
@@ -61,7 +57,7 @@ def parse_text(source: Source, chosen: Mapping[str, str]) -> Parsed:
     if match := ris.START.search(head) or re.search(r"^ER  -", head, re.MULTILINE):
         found.append((match.start(), ris.parse))
     if match := _BIBTEX.search(head):
-        found.append((match.start(), _bibtex))
+        found.append((match.start(), bibtex.parse))
     for tagged in citations.FORMATS:
         if (position := tagged.position(head)) is not None:
             found.append((position, tagged.parse))
@@ -74,7 +70,14 @@ def parse_text(source: Source, chosen: Mapping[str, str]) -> Parsed:
     return delimited.parse(source, chosen)
 
 
-def _bibtex(source: Source) -> Parsed:
-    from topsift.formats.readers import bibtex
+def _parse_xml(source: Source) -> Parsed:
+    from topsift.formats.readers import endnote_xml, pubmed_xml
 
-    return bibtex.parse(source)
+    head = source.head
+    if "<PubmedArticle" in head or "<PubmedBookArticle" in head:
+        return pubmed_xml.parse(source)
+    if re.search(r"<records[\s/>]", head) and ("<titles" in head or "<ref-type" in head):
+        return endnote_xml.parse(source)
+    if "<html" in head[:1000].lower():
+        raise source.error(f"this is a web page, not a search export; {_INSTEAD}")
+    raise source.error(f"this XML holds no PubMed or EndNote records; {_INSTEAD}")

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from topsift.formats import decisions, native, ris, values
 from topsift.formats.dialect import LIST_FIELDS, Dialect, Parsed, names_of
 from topsift.formats.readers import tagged
-from topsift.formats.reading import Fields
+from topsift.formats.reading import Entries, Fields
 from topsift.formats.source import Source
 
 # With fewer than two spaces, a line could be wrapped text ("CI - 0.2 to 0.9"), so that looser
@@ -87,10 +86,10 @@ def parse(source: Source) -> Parsed:
     if start and (start[1] or start[2] != "  -"):
         tag = re.compile(f"(?:{start[1]})?{_LOOSE}")
     layout = tagged.Layout(tag, first="TY", last="ER")
-    return Parsed("RIS", _with_notes(tagged.entries(source, layout)), DIALECT)
+    return Parsed("RIS", with_notes(tagged.entries(source, layout)), DIALECT)
 
 
-def _with_notes(entries: Iterator[tuple[int, Fields]]) -> Iterator[tuple[int, Fields]]:
+def with_notes(entries: Entries) -> Entries:
     for line, fields in entries:
         if "N1" in fields:
             # A tool that has joined or wrapped Topsift's notes will have moved other tags too.

@@ -9,12 +9,14 @@ from topsift.formats import limits, native, values
 from topsift.formats.dialect import LIST_FIELDS, MAPPABLE, Parsed
 from topsift.formats.output import restore
 from topsift.formats.readers import columns
-from topsift.formats.reading import Fields, NoTitleColumnError
+from topsift.formats.reading import Entries, Fields, NoTitleColumnError
 from topsift.formats.source import Source
 
 Row = tuple[int, list[str]]
 # Embase prints the whole search strategy above the header.
 HEADER_WITHIN = 200
+# Rows of Embase's field-per-row layout that the first records may lack.
+_RARE = ["ABSTRACT", "AUTHOR KEYWORDS", "DOI", "MEDLINE PMID", "VOLUME", "ISSUE", "FIRST PAGE"]
 
 
 def header_score(cells: Sequence[str], chosen: Mapping[str, str]) -> tuple[bool, int, int]:
@@ -35,6 +37,9 @@ def parse(source: Source, format: str, rows: Iterable[Row], chosen: Mapping[str,
     top = list(islice(rows, HEADER_WITHIN))
     if not top:
         raise source.error("the file is empty")
+    if _has_a_field_per_row(top):
+        entries = _field_rows(source, chain(top, rows))
+        return Parsed(format, entries, columns.dialect([cells[0] for _, cells in top] + _RARE))
     position = find_header(top, chosen)
     line, cells = top[position]
     if len(cells) > limits.MAX_COLUMNS:
@@ -50,7 +55,7 @@ def parse(source: Source, format: str, rows: Iterable[Row], chosen: Mapping[str,
             source.report(above, "this row stands above the header and was not read")
     entries = _entries(source, chain(top[position + 1 :], rows), cells, header, own)
     if own and "title" in header and not chosen:
-        entries = ((line, _own_fields(fields)) for line, fields in entries)
+        entries = ((line, own_fields(fields)) for line, fields in entries)
     return Parsed(format, entries, dialect, shown)
 
 
@@ -63,6 +68,25 @@ def find_header(rows: Sequence[Row], chosen: Mapping[str, str]) -> int:
         if best[0] and best[1] > 2:
             break
     return position
+
+
+def _has_a_field_per_row(top: Sequence[Row]) -> bool:
+    """Embase's other layout: "TITLE","..." and under it "AUTHOR NAMES","...","..."."""
+    return {"TITLE", "AUTHOR NAMES"} <= {cells[0] for _, cells in top}
+
+
+def _field_rows(source: Source, rows: Iterable[Row]) -> Entries:
+    start, size = 0, 0
+    fields: Fields = {}
+    for line, (name, *cells) in rows:
+        if name == "TITLE":
+            if start:
+                yield start, fields
+            start, size, fields = line, 0, {}
+        fields.setdefault(name, []).append("\n".join(cells) + "\n")
+        if (size := size + len(name) + len(fields[name][-1])) > limits.MAX_RECORD:
+            raise source.error(limits.RECORD_TOO_LONG, start)
+    yield start, fields
 
 
 def _name(cell: str, index: int, own: bool) -> str:
@@ -103,7 +127,7 @@ def _entries(
         yield line, fields
 
 
-def _own_fields(cells: Fields) -> Fields:
+def own_fields(cells: Fields) -> Fields:
     """Undo what the table writer does to fit a record into cells."""
     texts: dict[str, str] = {}
     for name, parts in cells.items():

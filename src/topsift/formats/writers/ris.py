@@ -7,7 +7,7 @@ from typing import IO
 
 from topsift.formats import native, ris, values
 from topsift.formats.dialect import LIST_FIELDS
-from topsift.formats.writers.table import Entries
+from topsift.formats.writers.table import Screened
 from topsift.records import Record, Screening
 
 _ASREVIEW_NOTES = {"include": "ASReview_relevant", "exclude": "ASReview_irrelevant"}
@@ -19,7 +19,7 @@ _STANDARD = frozenset(
 _MARKS = ("topsift_", "asreview_", "ASReview_")
 
 
-def write(file: IO[str], entries: Entries) -> None:
+def write(file: IO[str], entries: Screened) -> None:
     for record, screening in entries:
         lines = [f"{tag}  - {text}\r\n" for tag, text in _fields(record, screening)]
         file.write("".join(lines) + "ER  - \r\n\r\n")

@@ -12,7 +12,7 @@ from topsift.formats.dialect import LIST_FIELDS, MAPPABLE
 from topsift.formats.output import SafeCsvWriter
 from topsift.records import Record, Screening
 
-Entries = Iterable[tuple[Record, Screening]]
+Screened = Iterable[tuple[Record, Screening]]
 Cell = str | float | None
 
 # Rank and decision, then the record, then the rest of the screening.
@@ -24,7 +24,7 @@ _TAKEN.add("group_id")
 _CELL = 16_000
 
 
-def rows(entries: Entries) -> Iterator[list[Cell]]:
+def rows(entries: Screened) -> Iterator[list[Cell]]:
     """The header and then each row. Rows wait on disk until every extra column is known."""
     positions = {name: index for index, name in enumerate(COLUMNS)}
     with TemporaryFile("w+", encoding="ascii") as waiting:
@@ -67,6 +67,6 @@ def _column(name: str) -> str:
     return native.ORIGINAL + name if reserved else name
 
 
-def write_delimited(file: IO[str], entries: Entries, delimiter: str = ",") -> None:
+def write_delimited(file: IO[str], entries: Screened, delimiter: str = ",") -> None:
     file.write("\ufeff")  # without it, Excel does not read UTF-8
     SafeCsvWriter(file, delimiter).writerows(rows(entries))
