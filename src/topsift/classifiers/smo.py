@@ -82,4 +82,4 @@ def _argmax(values: Array) -> int:
     for row in range(len(bits)):
         ordered = np.int64(bits[row] ^ ((bits[row] >> 31) & 0x7FFFFFFF))
         best = max(best, (ordered << 32) | row)
-    return best & 0xFFFFFFFF
+    return int(best & 0xFFFFFFFF)

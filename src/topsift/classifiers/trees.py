@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
 from numpy.random import Generator
 from numpy.typing import NDArray
 
@@ -25,6 +25,7 @@ LEAF = -1
 _LOW = (1 << 32) - 1
 # Unsigned indices spare Numba its check for negative ones.
 _u = np.uint64
+trailing_zeros: Any = numbers.trailing_zeros
 
 
 @njit(cache=True, nogil=True)

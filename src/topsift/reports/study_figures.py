@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 
@@ -104,7 +105,7 @@ def _panels(
             axes.set_title(outcome.name, fontsize=10)
             axes.grid(axis="y", color=FAINT)
             for line in lines(results, outcome):
-                look = {"color": line.colour, "linestyle": line.style}
+                look: dict[str, Any] = {"color": line.colour, "linestyle": line.style}
                 if line.values is None:
                     handles[line.label] = axes.axvline(line.percent[0], linewidth=1, **look)
                     points.append([outcome.name, line.label, line.percent[0], None])

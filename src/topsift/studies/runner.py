@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import islice
@@ -79,7 +80,15 @@ class Runner:
             # Large arrays would arrive read-only, and Numba would compile anew for them.
             max_nbytes=None,
         )
-        return parallel(joblib.delayed(_execute)(*item, __version__) for item in tasks.items())
+        try:
+            yield from parallel(
+                joblib.delayed(_execute)(*item, __version__) for item in tasks.items()
+            )
+        except BrokenExecutor as error:
+            raise TopsiftError(
+                "A worker process died, perhaps for lack of memory."
+                " Run the same command with fewer --jobs to go on from here."
+            ) from error
 
     def _on_cluster(self, tasks: dict[str, Task]) -> Finished:
         """Each task carries its own data, so that the scheduler can give it to another worker.
