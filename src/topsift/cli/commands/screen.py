@@ -1,0 +1,51 @@
+"""`topsift screen`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+LOOPBACK = "127.0.0.1"
+
+port_option = click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help="The port to listen on.  [default: any free one]",
+)
+browser_option = click.option("--no-browser", is_flag=True, help="Only print the link.")
+
+
+@click.command("screen")
+@click.argument("path", metavar="[REVIEW]", required=False, type=click.Path(path_type=Path))
+@click.argument("files", metavar="[FILE...]", nargs=-1, type=click.Path(path_type=Path))
+@port_option
+@browser_option
+def command(path: Path | None, files: tuple[Path, ...], port: int, no_browser: bool) -> None:
+    """Create or open REVIEW, add the files, and screen in the browser.
+
+    Without REVIEW, or with a folder in its place, list the reviews in that folder.
+    """
+    from topsift.review import Review
+    from topsift.web import solo
+    from topsift.web.server import listen
+    from topsift.web.shelf import Shelf
+
+    path = path or Path()
+    with listen(LOOPBACK, port) as listener:
+        if path.is_dir() and not files:
+            shelf, name = Shelf(path), None
+        else:
+            shelf = Shelf(path.parent)
+            review = Review.open_or_create(path)
+            if files:
+                review.add(*files)
+            name = shelf.adopt(path, review)
+        solo.run(shelf, listener, announce, not no_browser, name)
+
+
+def announce(link: str) -> None:
+    click.echo(f"Topsift is at {link}")
+    click.echo("Leave this running while you screen. Ctrl+C stops it.", err=True)

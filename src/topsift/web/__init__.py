@@ -1,0 +1,1 @@
+"""The web app: thin Django views over a review, served by waitress."""

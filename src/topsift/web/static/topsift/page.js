@@ -1,0 +1,120 @@
+// Behaviour that any page can ask for with a data attribute.
+"use strict";
+
+const NO_ANSWER = "Topsift did not answer. Check that it is still running.";
+
+function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  });
+}
+
+function showFailure(text) {
+  const notice = Object.assign(document.createElement("p"), { className: "notice bad" });
+  notice.textContent = text;
+  document.getElementById("messages").replaceChildren(notice);
+  notice.scrollIntoView({ block: "nearest" });
+}
+
+function failureCause(xhr) {
+  if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return xhr.responseText;
+  return NO_ANSWER;
+}
+
+// The secret has become a cookie by now: keep it out of the address bar and of bookmarks.
+{
+  const address = new URL(location);
+  if (address.searchParams.has("token")) {
+    address.searchParams.delete("token");
+    history.replaceState(null, "", address);
+  }
+}
+
+on("click", "[data-switch-theme]", () => {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  preferences.set("theme", (preferences.get("theme") ?? system) === "dark" ? "light" : "dark");
+});
+
+for (const box of document.querySelectorAll("[data-preference]")) {
+  box.checked = preferences.get(box.dataset.preference) !== "off";
+}
+on("change", "[data-preference]", (box) => {
+  preferences.set(box.dataset.preference, box.checked ? "on" : "off");
+});
+
+on("click", "[data-copy]", async (button) => {
+  const source = document.querySelector(button.dataset.copy);
+  if (source.select) source.select();
+  else getSelection().selectAllChildren(source);
+  // Browsers offer no clipboard over plain HTTP, except on this machine.
+  await navigator.clipboard?.writeText(source.value ?? source.textContent.trim());
+  button.textContent = navigator.clipboard ? "Copied" : "Selected: now copy";
+});
+
+on("click", "[data-dialog]", (button) => document.querySelector(button.dataset.dialog).showModal());
+
+on("submit", "form[data-confirm]", (form, event) => {
+  if (!confirm(form.dataset.confirm)) event.preventDefault();
+});
+
+// A held Enter or the second half of a double click would act on whatever takes the button's place.
+on("keydown", "button", (button, event) => {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+});
+on("click", "button", (button, event) => {
+  if (event.detail > 1 && button.type === "submit") event.preventDefault();
+});
+
+// Files dropped on a zone, or chosen in it, are sent at once.
+on("dragover", ".dropzone", (zone) => zone.classList.add("over"));
+on("dragleave", ".dropzone", (zone) => zone.classList.remove("over"));
+on("change", ".dropzone input", (input) => input.files.length && input.form.requestSubmit());
+on("submit", "form:has(.dropzone)", (form) => form.classList.add("sending"));
+document.addEventListener("dragover", (event) => {
+  if (event.dataTransfer.types.includes("Files")) event.preventDefault();
+});
+document.addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault(); // or the browser would leave the app to show the file
+  const input = document.querySelector(".dropzone input");
+  if (!input) return;
+  input.files = event.dataTransfer.files;
+  input.form.requestSubmit();
+});
+
+// A large export takes a while to write: say so, and show a refusal on this page.
+async function download(address, control) {
+  if (control.ariaBusy) return;
+  control.ariaBusy = "true";
+  try {
+    const response = await fetch(address, { headers: { "HX-Request": "true" } });
+    if (!response.ok) return showFailure(await response.text());
+    const disposition = response.headers.get("Content-Disposition");
+    const [, plain, encoded] = disposition.match(/filename="(.*)"|filename\*=utf-8''(.*)/);
+    const href = URL.createObjectURL(await response.blob());
+    const name = plain ?? decodeURIComponent(encoded);
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  } catch {
+    showFailure(NO_ANSWER);
+  } finally {
+    control.ariaBusy = null;
+  }
+}
+on("click", "a[data-download]", (link, event) => {
+  event.preventDefault();
+  download(link.href, link);
+});
+on("submit", "form[data-download]", (form, event) => {
+  event.preventDefault();
+  download(`${form.action}?${new URLSearchParams(new FormData(form))}`, form.querySelector("button"));
+});
+
+for (const type of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(type, (event) => {
+    if (!event.target.closest("[data-own-errors]")) showFailure(failureCause(event.detail.xhr));
+  });
+}
+
+document.querySelector(".tabs [aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });

@@ -1,0 +1,91 @@
+"""Files sent from the page, kept until their import needs no more answers."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from topsift.errors import FileError
+
+if TYPE_CHECKING:
+    from django.core.files.uploadedfile import UploadedFile
+
+    from topsift.review import Review
+    from topsift.review.results import FileSummary, ImportSummary
+    from topsift.web.jobs import Progress
+
+
+@dataclass(eq=False)
+class SentFile:
+    name: str
+    path: Path
+    summary: FileSummary | None = None
+    error: str = ""
+    header: list[str] = field(default_factory=list)  # set while its columns need mapping
+    columns: dict[str, str] | None = None
+    decisions: str | None = None
+
+    @property
+    def decision_columns(self) -> list[str]:
+        """Columns that look like decisions, and that nobody has confirmed."""
+        return self.summary.decision_columns if self.summary and not self.decisions else []
+
+
+class Upload:
+    def __init__(self, files: Iterable[UploadedFile]) -> None:
+        folder = Path(tempfile.mkdtemp(prefix="topsift-"))
+        self._discard = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        self.files: list[SentFile] = []
+        self.summaries: list[ImportSummary] = []
+        for file in files:
+            # A sender's file name is only ever shown, never used as a path.
+            path = folder / str(len(self.files))
+            with path.open("wb") as copy:
+                shutil.copyfileobj(file, copy)
+            namesake = any(file.name == earlier.name for earlier in self.files)
+            name = f"{file.name} ({len(self.files) + 1})" if namesake else file.name
+            self.files.append(SentFile(name, path))
+
+    def add_to(self, review: Review, files: list[SentFile], progress: Progress) -> Upload:
+        """Import these files together, setting aside each one that cannot be read."""
+        while files:
+            try:
+                self._add(review, files, progress)
+                break
+            except FileError as error:
+                refused = next((file for file in files if file.name == str(error.path)), None)
+                if refused is None:
+                    raise
+                refused.error, refused.decisions = str(error), None
+                refused.header = getattr(error, "columns", refused.header)
+                files = [file for file in files if file is not refused]
+        if not any(file.header or file.decision_columns for file in self.files):
+            self._discard()
+        return self
+
+    def _add(self, review: Review, files: list[SentFile], progress: Progress) -> None:
+        summary = review.add(
+            *(file.path for file in files),
+            names=[file.name for file in files],
+            columns=files[0].columns,  # answers are given for one file at a time
+            decisions=files[0].decisions,
+            progress=progress,
+        )
+        self.summaries.append(summary)
+        for file, result in zip(files, summary.files, strict=True):
+            file.summary, file.error, file.header = result, "", []
+
+    def totals(self) -> dict[str, Any]:
+        counts = ("added", "duplicates", "possible", "decisions")
+        imported = [file.summary for file in self.files if file.summary]
+        return {
+            **{name: sum(getattr(each, name) for each in self.summaries) for name in counts},
+            "read": sum(summary.read for summary in imported),
+            "missing_abstracts": sum(summary.missing_abstracts for summary in imported),
+            "problems": list(dict.fromkeys(p for each in self.summaries for p in each.problems)),
+        }

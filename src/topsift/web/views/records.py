@@ -1,0 +1,116 @@
+"""Find any record, read it, and change its decision."""
+
+from __future__ import annotations
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from topsift.web import inputs
+from topsift.web.access import Visit, previous_page
+from topsift.web.views.waiting import ranking_page
+
+PAGE_SIZE = 25
+DECISIONS = {
+    "include": "Included",
+    "maybe": "Maybe",
+    "exclude": "Excluded",
+    "unscreened": "Unread",
+    "conflict": "In conflict",
+}
+ORDERS = {
+    "rank": "Likeliest first",
+    "recent": "Last decided first",
+    "year": "By year",
+    "title": "By title",
+}
+
+
+def back(request: HttpRequest, visit: Visit, fallback: str = "records") -> HttpResponse:
+    """Return to the page that sent the form."""
+    return redirect(previous_page(request) or visit.url(fallback))
+
+
+def browse(request: HttpRequest, visit: Visit) -> HttpResponse:
+    review, query = visit.review, request.GET
+    filters = {
+        "decision": inputs.choice(query, "decision", DECISIONS),
+        "tag": query.get("tag") or None,
+        "search": inputs.optional_number(query, "search"),
+        "topic": inputs.optional_number(query, "topic") if review.topics.built else None,
+        "order": inputs.choice(query, "order", ORDERS),
+    }
+    if (
+        filters["order"] == "rank"
+        and not request.htmx
+        and (waiting := ranking_page(request, visit))
+    ):
+        return waiting
+    text = inputs.text(query, "q")
+    context = {
+        "page": review.browse(text, **filters, page=inputs.page_number(query), size=PAGE_SIZE),
+        "q": text,
+        "filters": filters,
+        "decisions": DECISIONS,
+        "orders": ORDERS,
+        "tags": list(review.tags().items()),
+        "searches": review.searches.all(),
+        "topics": review.topics.all() if review.topics.built else [],
+    }
+    return render(request, "topsift/records.html", context)
+
+
+def detail(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
+    review = visit.review
+    entry, history = review.entry(record), review.history(record)
+    undone = {step.undoes for step in history}
+    mine = [
+        step.id
+        for step in history
+        if step.action == "decide" and step.reviewer == visit.reviewer and step.id not in undone
+    ]
+    context = {
+        "entry": entry,
+        "protocol": review.protocol,
+        "heading_id": f"title-{entry.id}",
+        "notes": [note for note in entry.notes.items() if note[0] != visit.reviewer],
+        "history": history,
+        "undoable": max(mine, default=None),
+        "group": review.duplicates.copies(record) if entry.copies > 1 else None,
+    }
+    return render(request, "topsift/record.html", context)
+
+
+def why(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
+    words = visit.review.explain(record)
+    context = {
+        "raised": [word for word, weight in words if weight > 0],
+        "lowered": [word for word, weight in words if weight < 0],
+    }
+    return render(request, "topsift/parts/why.html", context)
+
+
+def change(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
+    verdict = request.POST.get("verdict", "")
+    reason = inputs.text(request.POST, "reason") if verdict == "exclude" else ""
+    visit.review.decide(record, verdict, reason)
+    if request.htmx:
+        return render(request, "topsift/parts/row.html", {"entry": visit.review.entry(record)})
+    return back(request, visit)
+
+
+def undo(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
+    visit.review.undo(inputs.number(request.POST, "decision"))
+    return redirect(visit.url("record", record=record))
+
+
+def annotate(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
+    form = request.POST
+    visit.review.annotate(record, inputs.text(form, "note"), inputs.items(form, "tags"))
+    return HttpResponse("Saved") if request.htmx else back(request, visit)
+
+
+def second_look(request: HttpRequest, visit: Visit) -> HttpResponse:
+    if request.htmx:
+        context = {"entries": visit.review.second_look(), "protocol": visit.review.protocol}
+        return render(request, "topsift/parts/second_look.html", context)
+    return ranking_page(request, visit) or render(request, "topsift/second_look.html")

@@ -1,0 +1,102 @@
+"""The commands that start one person's server, and who that server answers."""
+
+import socket
+
+import pytest
+from click.testing import CliRunner
+from web_support import SCRIPT, Client
+
+from topsift.cli import main
+from topsift.review import Review
+
+RIS = "TY  - JOUR\nTI  - Balance training after stroke\nER  - \n"
+
+
+def refusal(*args):
+    result = CliRunner().invoke(main, ["screen", *map(str, args), "--no-browser"])
+    assert result.exit_code == 1
+    assert isinstance(result.exception, SystemExit)
+    (line,) = result.output.splitlines()
+    return line
+
+
+def test_a_busy_port_gets_one_line_and_changes_nothing(tmp_path):
+    search = tmp_path / "search.ris"
+    search.write_text(RIS)
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        assert f"Port {port} is in use" in refusal(tmp_path / "a.topsift", search, "--port", port)
+    assert list(tmp_path.iterdir()) == [search]
+
+
+@pytest.mark.parametrize("content", [b"", b"%PDF-1.7\n\x00\x01", b"name,size\nx,1\n"])
+def test_a_bad_search_or_review_gets_one_line_and_changes_nothing(tmp_path, content):
+    bad = tmp_path / "bad.csv"
+    bad.write_bytes(content)
+    assert "bad.csv" in refusal(tmp_path / "new.topsift", bad)
+    assert "bad.csv" in refusal(bad)
+    assert list(tmp_path.iterdir()) == [bad]
+    assert bad.read_bytes() == content
+
+
+def test_nothing_is_shown_or_changed_without_the_secret(solo, demo):
+    stranger = Client(f"{demo.url}?token=wrong")
+    assert stranger.first.status == 403
+    for path in ("/", "records/", "export", "report/report.html", "/r/absent/"):
+        assert stranger.get(path).status == 403
+    assert stranger.post("decide", {"record": 1, "verdict": "include"}).status == 403
+    owner = Client(demo.link)
+    assert owner.get("records/").status == 200
+    assert owner.get("/r/absent/").status == 404
+    assert owner.get("records/", {"Host": "topsift.invalid"}).status == 400
+
+
+def test_a_write_needs_a_post_with_the_token_from_the_app_itself(demo):
+    client, form = Client(demo.link), {"record": 1, "verdict": "include"}
+    page = client.get("criteria/")
+    assert "default-src 'none'" in page.headers["Content-Security-Policy"]
+    assert client.post("decide", form, csrf=False).status == 403
+    assert client.post("decide", form, headers={"Origin": "http://topsift.invalid"}).status == 403
+    assert client.get("decide?record=1&verdict=include").status == 405
+    with Review.open(demo.path) as review:
+        assert review.status().screened == 0
+        assert client.post("decide", form).status == 200
+        assert review.status().included == 1
+
+
+def test_mistyped_addresses_and_forms_get_a_refusal_and_no_error(demo):
+    client = Client(demo.link)
+    client.get("criteria/")
+    odd = "records/?page=0&search=x&topic=99&order=x&decision=x&q=%22a+OR+(*"
+    assert client.get(odd).status == 200
+    assert client.get(f"records/?page={10**30}").status == 200
+    for path in ("records/99999/", f"records/{10**30}/", "records/99999/why"):
+        assert client.get(path).status == 404
+    for path, form, status in [
+        ("decide", {"verdict": "include"}, 400),
+        ("decide", {"record": 1, "verdict": "perhaps"}, 422),
+        ("undo", {"last": 7}, 404),
+        ("progress/target", {"target": 7}, 422),
+        ("full-text/1/decide", {"verdict": "include"}, 422),
+        ("searches/upload", {}, 422),
+    ]:
+        assert client.post(path, form, headers=SCRIPT).status == status, path
+
+
+def test_a_damaged_review_is_named_and_hides_no_other(solo, demo):
+    (solo.folder / "damaged.topsift").write_bytes(b"not a review" * 100)
+    client = Client(solo.link)
+    assert "damaged.topsift" in client.first.text
+    assert demo.path.stem in client.first.text
+    assert client.get("/r/damaged/").status == 422
+
+
+def test_the_demo_is_invented_and_leaves_nothing_behind(start_server, tmp_path):
+    server = start_server("demo", "--no-browser", cwd=tmp_path)
+    client = Client(server.link)
+    page = client.settled("./")
+    assert "invented" in page.text.lower()
+    assert client.post("decide", page.hidden("decision") | {"verdict": "maybe"}).status == 200
+    server.stop()
+    assert "Traceback" not in server.errors
+    assert list(tmp_path.iterdir()) == []
