@@ -31,18 +31,26 @@ def candidate_pairs(citations: Sequence[Citation], known: int) -> set[tuple[int,
 
 
 def _keys(citations: Sequence[Citation]) -> Iterator[Iterable[Hashable]]:
-    yield (c.title[:TITLE_END] for c in citations)
-    yield (c.title[-TITLE_END:] for c in citations)
+    yield (c.title for c in citations)
+    # Many titles start or end alike, so the year or the first author narrows them down.
+    authors = [c.record.authors[0][:4].lower() if c.record.authors else "" for c in citations]
+    for part in (slice(TITLE_END), slice(-TITLE_END, None)):
+        yield (c.title and (c.title[part], c.year) for c in citations)
+        yield (
+            c.title and author and (c.title[part], author)
+            for c, author in zip(citations, authors, strict=True)
+        )
     yield (c.doi for c in citations)
     yield (c.pmid for c in citations)
     yield (c.first_page and (c.year, c.volume, c.first_page, c.last_page) for c in citations)
 
 
 def _blocks(keys: Iterable[Hashable]) -> Iterable[list[int]]:
-    firsts: dict[Hashable, int] = {}
+    # Keeping hashes alone spares memory and the garbage collector; a clash costs one comparison.
+    firsts: dict[int, int] = {}
     blocks: dict[int, list[int]] = {}
     for row, key in enumerate(keys):
-        if key and (first := firsts.setdefault(key, row)) != row:
+        if key and (first := firsts.setdefault(hash(key), row)) != row:
             blocks.setdefault(first, [first]).append(row)
     return blocks.values()
 

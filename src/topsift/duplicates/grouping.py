@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from topsift.duplicates.candidates import candidate_pairs
 from topsift.duplicates.citation import Citation
 from topsift.duplicates.rules import Match, judge
+from topsift.memory import collector_paused
 from topsift.records import Record
 
 Pair = tuple[int, int]
@@ -27,6 +28,7 @@ class Duplicates:
     possible: list[Pair]
 
 
+@collector_paused()
 def find_duplicates(records: Sequence[Record], *, known: int = 0) -> Duplicates:
     """Find the records that describe one publication.
 
