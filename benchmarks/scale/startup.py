@@ -1,0 +1,84 @@
+"""Start-up beside ASReview, and what the very first run spends on compiling."""
+
+import os
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+from benchmarks import peers
+from benchmarks.scale import tables
+
+REPEATS = 3
+
+
+def compare(home, measure):
+    """`measure(size, feature, interface, **environment)` runs one case afresh."""
+    asreview = peers.program("asreview", "asreview")
+    topsift = Path(sys.executable).with_name("topsift")
+    version = _median(lambda: _seconds(asreview, "--version"))
+    reopen = _median(lambda: measure(50_000, "reopen", "web")["seconds"])
+    review = home / "reviews" / "50000" / "review.topsift"
+    help_ = _median(lambda: _seconds(topsift, "--help"))
+    status = _median(lambda: _seconds(topsift, "status", review))
+    lab = _median(lambda: _lab(asreview))
+    comparisons = [
+        ("`topsift --help`", help_, "`asreview --version`", version, 0.1),
+        ("`topsift status`, 50,000 records", status, "`asreview --version`", version, 1 / 3),
+        ("reopen 50,000 records, to the first record", reopen, "`asreview lab`, empty", lab, 1),
+    ]
+    tables.print_table(
+        ["Topsift", "time", "ASReview", "time", "ratio", "target"],
+        [
+            [name, tables.duration(a), peer, tables.duration(b), f"{a / b:.2f}", f"{target:.2f}"]
+            for name, a, peer, b, target in comparisons
+        ],
+    )
+
+    rows = []
+    for feature in ("first-ranking", "topics"):
+        with tempfile.TemporaryDirectory() as compiled:
+            first, second = (
+                measure(500, feature, "python", NUMBA_CACHE_DIR=compiled)["seconds"] for _ in "12"
+            )
+        rows.append([feature, *map(tables.duration, (first, second, first - second))])
+    tables.print_table(["500 records", "very first run", "later runs", "compiling"], rows)
+
+
+def _median(measure):
+    return statistics.median(measure() for _ in range(REPEATS))
+
+
+def _seconds(*command):
+    start = time.perf_counter()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
+
+
+def _lab(asreview):
+    """Seconds until `asreview lab`, with no project, serves its first page."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [asreview, "lab", "--host", "127.0.0.1", "--port", str(port), "--port-retries", "0"]
+    command += ["--no-browser", "--skip-update-check"]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with tempfile.TemporaryDirectory() as projects:
+        start = time.perf_counter()
+        lab = subprocess.Popen(command, env=os.environ | {"ASREVIEW_PATH": projects}, **quiet)
+        try:
+            while lab.poll() is None:
+                try:
+                    build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/").close()
+                except OSError:
+                    time.sleep(0.02)
+                else:
+                    return time.perf_counter() - start
+            raise SystemExit("`asreview lab` did not start.")
+        finally:
+            lab.terminate()
+            lab.wait()
