@@ -58,6 +58,7 @@ def test_every_table_and_figure_is_written(finished):
     }
     assert len(means) == 4
     assert float(means["Recipe default"]["ROC AUC"]) > 0.8
+    assert float(means["Recipe default"]["Accuracy"]) > 0.5
     assert all(float(row["ROC AUC"]) > 0.7 for row in means.values())
 
 

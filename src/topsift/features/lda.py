@@ -10,10 +10,10 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from topsift.arrays import Matrix
+from topsift.compiled import compiled, vectorised
 
 Array: TypeAlias = NDArray[Any]
 
@@ -82,7 +82,7 @@ class Chain:
         _sweep(self.words, self.starts, self.topics, self.sizes, *word_state, self.prior, draws)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled
 def _sweep(
     words: Array,
     starts: Array,
@@ -161,7 +161,7 @@ def _sweep(
             all_pull += pull[new]
 
 
-@njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
+@vectorised
 def _infer(
     starts: Array, words: Array, counts: Array, word_topics: Array, prior: np.float32, shares: Array
 ) -> None:

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from topsift import recipes
 from topsift.arrays import Mask, Matrix
@@ -61,8 +60,7 @@ def describe_topics(counts: Matrix, *, topics: int, sweeps: int, seed: int, repe
 def try_recipe(records: list[Record], truth: Mask, train: Mask, *, name: str, seed: int) -> Result:
     recipe = recipes.get(name)
     learner = _taught(recipe.features(records), recipe.classifier, truth, train, seed)
-    scores = learner.predict(np.flatnonzero(~train))
-    return {name: scores if recipe.probabilities else expit(scores)}
+    return {name: learner.predict(np.flatnonzero(~train))}
 
 
 def _test_scores(features: Features, truth: Mask, train: Mask, seed: int) -> Result:
