@@ -1,0 +1,83 @@
+"""Start a team server on a folder."""
+
+from __future__ import annotations
+
+import sqlite3
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
+
+from topsift.errors import FileError, TopsiftError
+from topsift.web.server import application
+from topsift.web.shelf import Shelf
+from topsift.web.team.address import Address
+from topsift.web.team.folder import ServerFolder
+from topsift.web.team.settings import team_settings
+from topsift.web.team.site import TeamSite
+
+if TYPE_CHECKING:
+    from wsgiref.types import WSGIApplication
+
+# Django's migrations upgrade an older account store. This number turns a newer one away.
+FORMAT_VERSION = 1
+CONNECTIONS = 500
+
+
+def set_up(folder: ServerFolder, address: Address) -> tuple[WSGIApplication, TeamSite]:
+    """Make or upgrade the folder's account store, and set Django up on it."""
+    from django.core.management import call_command
+
+    folder.create()
+    _stamp_format(folder)
+    site = TeamSite(Shelf(folder.reviews, combine_refits=True))
+    app = application(team_settings(site, folder, address))
+    call_command("migrate", verbosity=0, skip_checks=True)
+    return app, site
+
+
+def _stamp_format(folder: ServerFolder) -> None:
+    try:
+        with closing(sqlite3.connect(folder.accounts, timeout=30)) as store:
+            (version,) = store.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT_VERSION:
+                raise FileError(folder.accounts, "was written by a newer Topsift. Upgrade this one")
+            if version < FORMAT_VERSION:
+                store.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    except sqlite3.Error as error:
+        raise FileError(folder.accounts, f"cannot be opened: {error}") from error
+
+
+def waitress_options(address: Address, proxy: str) -> dict[str, Any]:
+    # Every open browser holds a few connections, and waitress stops accepting at 100 by default.
+    options: dict[str, Any] = {"connection_limit": CONNECTIONS, "asyncore_use_poll": True}
+    if address.secure:
+        headers = {"x-forwarded-for", "x-forwarded-proto"}
+        options |= {"trusted_proxy": proxy, "trusted_proxy_headers": headers}
+    return options
+
+
+def check_deployment() -> None:
+    from django.core.management import call_command
+    from django.core.management.base import SystemCheckError
+
+    try:
+        call_command("check", deploy=True, fail_level="WARNING")
+    except SystemCheckError as error:
+        raise TopsiftError(f"{error}\nBehind a TLS proxy, give its address with --url.") from error
+
+
+def first_admin_link() -> str | None:
+    """A link that creates the administrator, while there is none. It voids the one before."""
+    from topsift.web.team.models import Account, Link
+
+    return None if Account.objects.exists() else Link.issue(Link.FIRST_ADMIN)
+
+
+def reset_link(username: str) -> str:
+    from topsift.web.team.models import Account, Link
+
+    active = Account.objects.filter(is_active=True)
+    account = active.filter(username=Account.normalize_username(username)).first()
+    if account is None:
+        admins = ", ".join(str(admin) for admin in active.filter(is_admin=True)) or "none yet"
+        raise TopsiftError(f"No active account is named {username}. Administrators: {admins}.")
+    return Link.issue(Link.RESET, account=account)
