@@ -25,8 +25,6 @@ class Recipe:
     classifier: MakeClassifier
     # The share of the records screened between refits; 0 refits after every decision.
     batch: float = 0.0
-    # Whether its scores run from 0 to 1, rather than being margins around 0.
-    probabilities: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ def _warm_svm(matrix: Matrix, rng: Generator) -> Classifier:
 
 def _from_paper(name: str, features: str, classifier: str) -> Recipe:
     parts = _Lazy(f"features.{features}"), _Lazy(f"classifiers.{classifier}")
-    return Recipe(name, *parts, batch=0.01, probabilities=True)
+    return Recipe(name, *parts, batch=0.01)
 
 
 RECIPES = {

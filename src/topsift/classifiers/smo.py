@@ -14,6 +14,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from topsift.arrays import Mask, Scores
+from topsift.compiled import compiled
 
 Array = NDArray[Any]
 TOLERANCE = 1e-3
@@ -39,7 +40,7 @@ def solve(
     return weights, float(residual[free].mean() if free.any() else (highest + lowest) / 2)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled
 def _optimise(
     gram: Array, weights: Array, residual: Array, lower: Array, upper: Array
 ) -> tuple[float, float]:

@@ -19,6 +19,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from topsift.arrays import Mask
+from topsift.compiled import compiled
 
 Array = NDArray[Any]
 LEAF = -1
@@ -28,7 +29,7 @@ _u = np.uint64
 trailing_zeros: Any = numbers.trailing_zeros
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def grow(
     codes: Array, levels: Array, present: Array, relevant: Mask, trees: int, rng: Generator
 ) -> tuple[Array, Array, Array]:
@@ -190,7 +191,7 @@ def _partition(order: Array, start: int, end: int, column: Array, threshold: flo
     return middle
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def vote(feature: Array, value: Array, child: Array, trees: int, columns: Array) -> Array:
     """The trees' mean vote for each row of `columns[feature, row]`."""
     size = columns.shape[1]

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from topsift import recipes
 from topsift.arrays import UNSEEN, Mask, Matrix, Rows, Scores
@@ -40,9 +39,8 @@ class Run:
         stream: list[Any],
         options: dict[str, Any] | None = None,
     ) -> None:
-        self._recipe = recipes.get(recipe)
         self._truth, self._pool, self._counts = truth, pool, counts
-        classifier = partial(self._recipe.classifier, **options or {})
+        classifier = partial(recipes.get(recipe).classifier, **options or {})
         rng = task_rng(*stream, recipe, start, query)
         self._learner = Learner(Features(matrix), classifier, rng, recipes.query(query))
         nothing = np.empty(0, np.intp)
@@ -65,8 +63,7 @@ class Run:
         """One value a row, NaN where it is not wanted."""
         values = np.full(len(wanted), np.nan)
         if wanted.any():
-            scores = self._learner.predict(np.flatnonzero(wanted))
-            values[wanted] = scores if self._recipe.probabilities else expit(scores)
+            values[wanted] = self._learner.predict(np.flatnonzero(wanted))
         return values
 
 
