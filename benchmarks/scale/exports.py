@@ -2,6 +2,7 @@
 
 import csv
 from html import escape
+from zlib import crc32
 
 from topsift import formats
 from topsift.records import Record, Screening
@@ -58,9 +59,16 @@ def _endnote_xml(row):
 
 
 _ris = _tagged("{}  - {}\n", _tags("TI AB AU KW PY JO VL IS SP DO"), "TY  - JOUR\n", "ER  - \n")
-_medline = _tagged("{:<4}- {}\n", _tags("TI AB FAU MH DP JT VI IP PG AID"), "PMID- \n")
+_medline_fields = _tagged("{:<4}- {}\n", _tags("TI AB FAU MH DP JT VI IP PG AID"))
 _wos = _tagged("{} {}\n", _tags("TI AB AU DE PY SO VL IS BP DI"), "PT J\n", "ER\n")
 _enw = _tagged("%{} {}\n", _tags("T X A K D J V N P R"), "%0 Journal Article\n")
+
+
+def _medline(row):
+    # Copies of one record get the same PMID.
+    pmid = crc32("{year} {volume} {issue} {pages} {authors:.4}".format(**row).encode()) % 10**9
+    return f"PMID- {pmid}\n" + _medline_fields(row | {"doi": row["doi"] and f"{row['doi']} [doi]"})
+
 
 # What goes before the records, each record's text, and what goes after them.
 LAYOUTS = {

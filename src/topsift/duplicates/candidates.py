@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
+import numpy as np
+
 from topsift.duplicates.citation import Citation
 from topsift.duplicates.fields import names
 
@@ -45,14 +47,17 @@ def _keys(citations: Sequence[Citation]) -> Iterator[Iterable[Hashable]]:
     yield (c.first_page and (c.year, c.volume, c.first_page, c.last_page) for c in citations)
 
 
-def _blocks(keys: Iterable[Hashable]) -> Iterable[list[int]]:
-    # Keeping hashes alone spares memory and the garbage collector; a clash costs one comparison.
-    firsts: dict[int, int] = {}
-    blocks: dict[int, list[int]] = {}
-    for row, key in enumerate(keys):
-        if key and (first := firsts.setdefault(hash(key), row)) != row:
-            blocks.setdefault(first, [first]).append(row)
-    return blocks.values()
+def _blocks(keys: Iterable[Hashable]) -> Iterator[list[int]]:
+    """The rows that share each key, in order."""
+    # Sorted hashes keep their speed in a large search, as a dict does not. A clash costs one
+    # needless comparison.
+    hashes = np.fromiter((hash(key) if key else 0 for key in keys), np.int64)
+    rows = np.flatnonzero(hashes)
+    rows = rows[np.argsort(hashes[rows], kind="stable")]
+    bounds = np.flatnonzero(np.diff(hashes[rows], prepend=0, append=0))
+    shared = np.flatnonzero(np.diff(bounds) > 1)
+    for start, end in zip(bounds[shared].tolist(), bounds[shared + 1].tolist(), strict=True):
+        yield rows[start:end].tolist()
 
 
 def _orders(block: list[int], citations: Sequence[Citation]) -> Iterator[list[int]]:
