@@ -54,9 +54,9 @@ def _split_commas(text: str) -> list[str]:
     lacks_forename = False
     pieces = [piece for piece in map(str.strip, text.split(",")) if piece]
     for piece in pieces:
-        if names and _SUFFIX.fullmatch(piece):
+        if names and _SUFFIX.fullmatch(piece) and names[-1].count(",") < 2:
             names[-1] += ", " + piece
-        elif lacks_forename and (_is_initials(piece) or " " not in names[-1] or " " not in piece):
+        elif lacks_forename and _is_forename(piece, names[-1]):
             names[-1] += ", " + piece
             lacks_forename = False
         else:
@@ -65,6 +65,11 @@ def _split_commas(text: str) -> list[str]:
     if len(names) > 1 and "." not in names[0] and _is_initials(names[-1].rpartition(" ")[2]):
         names[-1] = names[-1].removesuffix(".")  # PubMed closes the list with a full stop
     return names
+
+
+def _is_forename(piece: str, before: str) -> bool:
+    is_surname = " " not in before or before[0].islower()  # "Smith", "van der Berg"
+    return is_surname or " " not in piece or _is_initials(piece)
 
 
 def _is_initials(text: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterable
+from unicodedata import normalize
 
 from topsift.formats import native, values
 from topsift.formats.reading import Fields, quoted
@@ -24,20 +25,22 @@ _VERDICTS = {word: verdict for verdict, words in _WORDS.items() for word in word
 _DECISION_NAME = re.compile(
     r"label|inclu|exclu|decision|verdict|relevan|screen|eligib|select|status|vote", re.IGNORECASE
 )
+_LABEL = "asreview_label"
 # What ASReview called its labels before `asreview_label`.
 _OLD_LABELS = ("included", "final_included", "label_included", "included_label", "included_final")
+_TICKED = ("1", "1.0", "true")
 _ASREVIEW_NOTES = {"ASReview_relevant": "1", "ASReview_irrelevant": "0", "ASReview_not_seen": ""}
 _NAMED_NOTE = re.compile(r"((?:topsift|asreview)_\w+): ?(.*)")
 _NOTE_FIELDS = ("N1", "notes", "Notes", "NOTES", "note", "%Z")
 _RAYYAN_PART = re.compile(r"(RAYYAN-INCLUSION|RAYYAN-LABELS|RAYYAN-EXCLUSION-REASONS|USER-NOTES):")
-_STRING = r'"(?:[^"\\]|\\.){0,10000}"'
+_STRING = r'"(?:[^"\\]|\\.)*+"?'
 _RAYYAN_VOTE = re.compile(r'"([^"]{1,200})" ?(?:=>|:) ?"(\w+)"')
 _RAYYAN_NOTE = re.compile(rf"({_STRING})( ?(?:=>|:))?")
 
 
 def verdict_of(text: str) -> Verdict | None:
     """The decision that a cell spells; KeyError if it spells none."""
-    word = "".join(text.lower().replace("_", "").split())
+    word = "".join(normalize("NFKC", text).lower().replace("_", "").split()).removesuffix(".")
     return _VERDICTS[word] if word else None
 
 
@@ -54,7 +57,7 @@ def lift_notes(fields: Fields, tag: str) -> None:
             if text.startswith("<p>"):
                 text = values.unescape(text[3:].removesuffix("</p>"))
             if text in _ASREVIEW_NOTES:
-                fields["asreview_label"] = [_ASREVIEW_NOTES[text]]
+                fields[_LABEL] = [_ASREVIEW_NOTES[text]]
             elif named := _NAMED_NOTE.fullmatch(text):
                 fields[named[1]] = [native.from_line(named[2])]
             else:
@@ -63,22 +66,27 @@ def lift_notes(fields: Fields, tag: str) -> None:
     fields[tag] = kept
 
 
-def take_screening(fields: Fields, from_asreview: bool, report: Report) -> Screening | None:
+def asreview_column(columns: list[str]) -> str | None:
+    """The column of labels, if a table is an export from any version of ASReview."""
+    if not any(name.startswith("asreview_") for name in columns):
+        return None
+    older = (name for name in columns if name.lower() in _OLD_LABELS)
+    return _LABEL if _LABEL in columns else next(older, _LABEL)
+
+
+def take_screening(fields: Fields, label_column: str | None, report: Report) -> Screening | None:
     """Remove from `fields` what a screening tool left there."""
     if native.DECISION in fields:
         screening = _topsift(fields, report)
         # A Topsift export that has since been through ASReview: its label is the newer.
         newer = "asreview_time" in fields
-        later = _asreview(fields, report)
+        later = _asreview(fields, _LABEL, report)
         if newer:
             screening.verdict = later.verdict or screening.verdict
             screening.note = "\n".join(filter(None, (screening.note, later.note)))
             screening.tags += later.tags
-    elif from_asreview or "asreview_label" in fields:
-        screening = _asreview(fields, report)
-        for name in [name for name in fields if name.lower() in _OLD_LABELS]:
-            if from_asreview and "asreview_ranking" in fields:
-                screening.verdict = screening.verdict or _verdict(fields, name, report)
+    elif label_column or _LABEL in fields:
+        screening = _asreview(fields, label_column or _LABEL, report)
     else:
         for name in _NOTE_FIELDS:
             for note in fields.get(name, ()):
@@ -120,15 +128,14 @@ def _topsift(fields: Fields, report: Report) -> Screening:
     )
 
 
-def _asreview(fields: Fields, report: Report) -> Screening:
-    screening = Screening(verdict=_verdict(fields, "asreview_label", report))
+def _asreview(fields: Fields, label_column: str, report: Report) -> Screening:
+    screening = Screening(verdict=_verdict(fields, label_column, report))
     notes = []
     for name in [name for name in fields if name.startswith(("asreview_", "exported_notes"))]:
         if name.startswith(("asreview_note", "exported_notes")):
             notes.append(_text(fields, name))
-        elif name.startswith("asreview_tag_"):
-            if _VERDICTS.get(_text(fields, name).lower()) == "include":
-                screening.tags.append(name.removeprefix("asreview_tag_").replace("_", "/", 1))
+        elif name.startswith("asreview_tag_") and _text(fields, name).lower() in _TICKED:
+            screening.tags.append(name.removeprefix("asreview_tag_").replace("_", "/", 1))
     screening.note = "\n".join(filter(None, notes))
     return screening
 

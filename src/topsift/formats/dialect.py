@@ -24,8 +24,8 @@ MAPPABLE = (
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "title": values.prose,
     "journal": values.term,
-    "volume": values.term,
-    "issue": values.term,
+    "volume": values.number,
+    "issue": values.number,
     "pages": values.pages,
     "language": values.term,
     "doi": values.doi,

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import partial
 
 from topsift.errors import FileError, TopsiftError
 from topsift.formats import limits, native
-from topsift.formats.decisions import likely_columns, take_screening, verdict_of
+from topsift.formats.decisions import asreview_column, likely_columns, take_screening, verdict_of
 from topsift.formats.dialect import MAPPABLE, Parsed
 from topsift.formats.output import StrPath
 from topsift.formats.readers import columns as column_names
 from topsift.formats.readers import detect
 from topsift.formats.reading import Fields, Reading, listing, quoted
 from topsift.formats.source import Source, open_source
+from topsift.memory import collector_paused
 from topsift.records import Record, Screening, Verdict
 
 
@@ -36,28 +35,16 @@ def read_file(
     `columns` says which column holds a field, as in {"title": "Naam"}. `decisions` names a column
     to take decisions from. `name` is what messages call the file.
     """
-    with open_source(path, name) as source, _without_collection():
+    with open_source(path, name) as source, collector_paused():
         return _read(source, columns or {}, decisions, need_labels=False)
 
 
 def read_labelled(path: StrPath, column: str = "label") -> tuple[list[Record], list[bool]]:
     """Every row of a fully screened file, and whether it is relevant. No record holds its label."""
-    with open_source(path) as source, _without_collection():
+    with open_source(path) as source, collector_paused():
         reading = _read(source, {}, column, need_labels=True)
     truth = [reading.screenings[row].verdict == "include" for row in range(len(reading.records))]
     return reading.records, truth
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Records form no cycles, and scanning them for some again and again doubles the time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _read(
@@ -78,7 +65,7 @@ def _read(
         except FileError:
             if not optional:
                 raise
-    from_asreview = any(name.startswith("asreview_") for name in parsed.columns)
+    label_column = asreview_column(parsed.columns)
 
     reading = Reading(parsed.format, problems=source.problems, columns=parsed.columns)
     kept_names: set[str] = set()
@@ -89,7 +76,7 @@ def _read(
             raise source.error(limits.TOO_MANY_RECORDS, line)
         named = decisions is not None and decisions in fields
         verdict = _named_verdict(source, line, fields, decisions) if decisions and named else None
-        screening = take_screening(fields, from_asreview, partial(source.report, line))
+        screening = take_screening(fields, label_column, partial(source.report, line))
         screening = parsed.screenings.get(row, screening)
         if verdict:
             screening = screening or Screening()

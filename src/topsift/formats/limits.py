@@ -12,7 +12,7 @@ MAX_MACRO = 2_000  # characters that BibTeX macros put in one field
 
 # Real exports shrink about fivefold. Far more than that, at this size, is a decompression bomb.
 MAX_RATIO = 100
-RATIO_FROM_BYTES = 64 * 2**20
+RATIO_FROM_BYTES = 32 * 2**20
 
 TOO_LARGE = f"it holds more than {MAX_BYTES // 2**30} GiB; split it into smaller files"
 TOO_PACKED = f"it unpacks to more than {MAX_RATIO} times its size, which no real export does"

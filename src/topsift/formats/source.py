@@ -21,7 +21,12 @@ from topsift.formats.output import StrPath
 from topsift.formats.reading import Fields, Problem
 
 BLOCK = 2**18
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# The encodings to choose from, each with the head start that it gets over charset-normalizer's
+# measure of mess. Scientific text is full of symbols, which that alone counts against UTF-8.
+ENCODINGS = {
+    "utf_8": 2.0, "utf_16": 9.0, "utf_32": 9.0, "utf_16_le": 0.0,
+    "cp1252": 0.8, "cp1251": 0.0, "gb18030": 0.0, "cp932": 0.0,
+}  # fmt: skip
 # What the standard library raises on a damaged, encrypted or exotic archive.
 UNPACKING_ERRORS = (
     OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, struct.error,
@@ -96,10 +101,12 @@ class Source:
     def encoding(self) -> str:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(self._sample(), cp_isolation=ENCODINGS, threshold=1).best()
-        if match is None:
+        matches = from_bytes(
+            self._sample(), cp_isolation=list(ENCODINGS), threshold=99, preemptive_behaviour=False
+        )
+        if not matches:
             raise self.error("it is not text in a known encoding; save it as UTF-8")
-        return match.encoding
+        return min(matches, key=lambda match: match.chaos - ENCODINGS[match.encoding]).encoding
 
     def _sample(self) -> bytes:
         """The first stretch that is not plain ASCII, so that a large file need not be in memory."""

@@ -33,7 +33,10 @@ _EBSCO_NOTICE = re.compile(
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d|21\d\d)(?:[01]\d(?:[0-3]\d)?)?(?!\d)")
 _DOI = re.compile(r"(?<!\d)10\.\d{4,9}(?:\.\d+){0,3} ?/ ?\S+")
 _DOI_LINK = re.compile(r"\s*(?:10\.|doi\b|https?://[\w.-]*doi[.-]org)", re.IGNORECASE)
-_PMID = re.compile(r"(?:(?:pmid|pubmed|medline)\W{0,2})?(\d{1,9})(?:\.0)?(?: \[.*)?", re.IGNORECASE)
+_PMID = re.compile(
+    r"(?:(?:pmid|pubmed|medline)\W{0,2})?(\d{1,8}|\d\d?(?:[., ]\d{3}){2})(?:\.0)?(?: \[.*)?",
+    re.IGNORECASE,
+)
 _PAGE_DASH = re.compile(r" ?[-‐‑‒–—−]+ ?")
 # A separator inside brackets belongs to the term: t(9;22), aspirin (drug therapy, oral).
 _SEMICOLON = re.compile(r";(?![^()]{0,200}\))")
@@ -115,11 +118,17 @@ def linked_doi(text: str) -> str:
 
 def pmid(text: str) -> str:
     match = _PMID.fullmatch(text.strip())
-    return match[1].lstrip("0") if match else ""
+    return re.sub("[., ]", "", match[1]).lstrip("0") if match else ""
+
+
+def number(text: str) -> str:
+    """A volume or an issue, which a data frame may have turned from 12 into 12.0."""
+    text = term(text)
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
 
 
 def pages(text: str) -> str:
-    text = term(text)
+    text = number(text)
     return text if text.isalnum() else _PAGE_DASH.sub("-", text).strip("-")
 
 
@@ -129,7 +138,7 @@ def url(text: str) -> str:
 
 
 def terms(text: str, commas: bool = False) -> list[str]:
-    """The terms of a list. Commas separate only where nothing else does, as MeSH terms hold them."""
+    """A list's terms. Commas separate only where nothing else does, as MeSH terms hold them."""
     text = unescape(text)
     if text.startswith("['") and text.endswith("']"):  # a list as pandas prints it
         parts = re.split(r"""['"], ['"]""", text[2:-2])

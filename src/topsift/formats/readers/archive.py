@@ -26,12 +26,13 @@ def parse(source: Source, chosen: Mapping[str, str], parse_text: TextParser) -> 
         inner = source.member(archive, name)
         if not inner.magic.startswith(b"PK\x03\x04"):
             return parse_text(inner, chosen)
-        if "xl/workbook.xml" not in _open(inner).namelist():
+        book = _open(inner)
+        if "xl/workbook.xml" not in book.namelist():
             raise source.error("this archive holds another; unpack it first")
-        return workbook.parse(inner, chosen)
+        return workbook.parse(inner, book, chosen)
 
     if "xl/workbook.xml" in names:
-        return workbook.parse(source, chosen)
+        return workbook.parse(source, archive, chosen)
     if "project.json" in names:
         return asreview.parse(source, archive, parse_member)
     if "[Content_Types].xml" in names or "mimetype" in names:

@@ -113,7 +113,7 @@ def _pairs(
     source: Source, line: int, text: str, position: int, macros: dict[str, str]
 ) -> tuple[list[tuple[str, str]], int]:
     """An entry's names and values, and where it ends: 0 if it is malformed."""
-    pairs = []
+    pairs: list[tuple[str, str]] = []
     while name := _NAME.match(text, position):
         position, parts, size = name.end(), [], 0
         while True:

@@ -50,9 +50,9 @@ MEDLINE = Tagged(
     (r"^(?:PMID ?- ?\d|OWN - )",),
     Layout(
         # Tags are padded to four characters. Text pasted from a web page loses the padding.
-        re.compile(r"([A-Z][A-Z0-9]{1,3}) {0,2}-(?: |$|(?<=PMID-))"),
-        first="PMID",
-        once=frozenset({"TI", "OWN", "DP"}),
+        re.compile(r"([A-Z][A-Z0-9]{1,3})[ \xa0]{0,2}[-–](?:\s|$|(?<=PMID-))"),
+        starts=frozenset({"PMID", "OWN"}),
+        once=frozenset({"TI", "DP"}),
     ),
     Dialect(
         names_of(
@@ -96,7 +96,11 @@ _ONE_PER_LINE = frozenset({"AF", "AU", "CA", "GP", "BF", "BA", "BE", "CR", "C1",
 WEB_OF_SCIENCE = Tagged(
     "Web of Science",
     (r"^(?:PT [A-Z]\s*$|FN (?:Clarivate|Thomson|ISI))", r"^(?:AU|TI|AF) [^ -]"),
-    Layout(re.compile(r"(?!EF|FN|VR)(?:null)?([A-Z][A-Z0-9])(?: |$)"), first="PT", last="ER"),
+    Layout(
+        re.compile(r"(?!EF|FN|VR)(?:null)?([A-Z][A-Z0-9])(?:\s|$)"),
+        starts=frozenset({"PT"}),
+        last="ER",
+    ),
     Dialect(
         WEB_OF_SCIENCE_NAMES, prefix="WoS ", adjust=lambda fields: _unwrap(fields, _ONE_PER_LINE)
     ),
@@ -111,7 +115,9 @@ ENDNOTE = Tagged(
     "EndNote tagged",
     (r"^%[0A-Z] \S", r"^%T \S", r"^%[0ADJBUX] \S"),
     Layout(
-        re.compile(r"(%[^\sa-z])(?:[ \t]|$)"), first="%0", once=frozenset({"%T", "%D", "%X", "%V"})
+        re.compile(r"(%[^\sa-z])(?:\s|$)"),
+        starts=frozenset({"%0", "%T"}),
+        once=frozenset({"%D", "%X", "%V"}),
     ),
     Dialect(
         names_of(
@@ -138,7 +144,9 @@ REFWORKS = Tagged(
     "RefWorks tagged",
     (r"^RT [A-Z]\w", r"^T1 [^ -]"),
     Layout(
-        re.compile(r"([A-Z][A-Z0-9]|PMID|PMCID)(?: |$)"), first="RT", once=frozenset({"T1", "YR"})
+        re.compile(r"([A-Z][A-Z0-9]|PMID|PMCID)(?:\s|$)"),
+        starts=frozenset({"RT"}),
+        once=frozenset({"T1", "YR"}),
     ),
     Dialect(
         names_of(
@@ -167,7 +175,7 @@ REFWORKS = Tagged(
 COCHRANE = Tagged(
     "Cochrane Library text",
     (r"^Record #\d+ of \d+", r"^ID: ", r"^TI: "),
-    Layout(re.compile(r"([A-Z]{2,3}):(?: |$)"), first="ID", once=frozenset({"TI"})),
+    Layout(re.compile(r"([A-Z]{2,3}):(?:\s|$)"), starts=frozenset({"ID"}), once=frozenset({"TI"})),
     Dialect(
         names_of(
             title="TI",
@@ -208,7 +216,11 @@ _OVID_YEAR = re.compile(r"(?<=[ (])(?:19|20)\d\d\b(?![-:(])")
 OVID = Tagged(
     "Ovid text",
     (r"^<\d+[.>]", r"^ ?(?:UI|AN)  - ", r"^ ?TI  - "),
-    Layout(re.compile(r" ?([A-Z][A-Z0-9])  - "), first="VN", once=frozenset({"TI", "UI", "AN"})),
+    Layout(
+        re.compile(r" ?([A-Z][A-Z0-9])  - "),
+        starts=frozenset({"VN", "UI"}),
+        once=frozenset({"TI", "AN"}),
+    ),
     Dialect(
         names_of(
             title="TI OT",

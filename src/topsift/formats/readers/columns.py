@@ -28,13 +28,15 @@ _KNOWN = {
         inspec controlled terms, inspec non controlled terms,
         emtree drug index terms major focus, emtree medical index terms major focus,
         emtree drug index terms, emtree medical index terms, manual tags, automatic tags, kw, mh,
-        schlagworter, mots cles, palabras clave, palavras chave, trefwoorden, 关键词, keyword 关键词""",
+        schlagworter, mots cles, palabras clave, palavras chave, trefwoorden,
+        关键词, keyword 关键词""",
     "year": """year, publication year, pub year, published year, year published, py, yr,
         year of publication, jahr, annee, ano, anno, jaar, publication date, date of publication,
         date published, pub date, published, cover date, y1, date, year 年""",
     "doi": "doi, item doi, digital object identifier, do, di, doi link, doi url",
     "journal": """journal, journal title, journal name, source title, publication title,
-        journal book, secondary title, pub title, publication name, alternate title3, jn, jf, t2,
+        journal book, secondary title, pub title, publication name, source title anthology title,
+        parent title, alternate title3, jn, jf, t2,
         jo, periodical, venue, booktitle, zeitschrift, revue, revista, tijdschrift,
         alternate title1, alternate title2, publication, so, source""",
     "volume": "volume, journal volume, vol, vl, vo",
@@ -63,7 +65,9 @@ _ROLES = {name: role for role, names in _KEYS.items() for name in names}
 
 def roles(cells: Sequence[str]) -> set[str]:
     """The fields that a row would name, were it the header."""
-    return {_ROLES[name] for name in map(key, cells) if name in _ROLES}
+    return {
+        _ROLES[name] for name in (key(cell) for cell in cells if len(cell) < 60) if name in _ROLES
+    }
 
 
 def _split_terms(name: str, text: str) -> list[str]:

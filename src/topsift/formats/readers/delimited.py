@@ -6,8 +6,9 @@ import csv
 import io
 import re
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from typing import Any, NamedTuple
 
 from topsift.formats import limits
 from topsift.formats.dialect import Parsed
@@ -17,31 +18,48 @@ from topsift.formats.source import Source
 _MOST_LINES_REPAIRED = 30
 
 
-def find_header(head: str, chosen: Mapping[str, str]) -> tuple[tuple[bool, int, int], str, int]:
-    """The score, separator and line of the likeliest header."""
+class Header(NamedTuple):
+    score: table.Score
+    agreeing: float  # the share of rows with as many cells as it has
+    delimiter: str
+    line: int
+
+
+def find_header(head: str, chosen: Mapping[str, str]) -> Header:
+    """The likeliest header, under any separator."""
     csv.field_size_limit(limits.MAX_FIELD)
-    best = (False, -1, 0), ",", 1
+    candidates = []
     # In a table of one column, commas are part of the titles: on a tie, the tab wins.
     for delimiter in "\t,;|":
-        if delimiter != "\t" and delimiter not in head:
-            continue
-        rows = list(islice(_lenient_rows(head, delimiter), table.HEADER_WITHIN))
-        if rows:
+        if delimiter == "\t" or delimiter in head:
+            rows = list(islice(_lenient_rows(head, delimiter), table.HEADER_WITHIN)) or [(1, [])]
             line, cells = rows[table.find_header(rows, chosen)]
-            if (score := table.header_score(cells, chosen)) > best[0]:
-                best = score, delimiter, line
-    return best
+            agreeing = sum(len(row) == len(cells) for _, row in rows) / len(rows)
+            candidates.append(Header(table.header_score(cells, chosen), agreeing, delimiter, line))
+    return max(candidates, key=lambda header: (header.score, header.agreeing))
 
 
 def _lenient_rows(head: str, delimiter: str) -> Iterator[table.Row]:
-    """Each line as a row by itself, so that a stray quote in a title line hides nothing."""
-    for number, line in enumerate(io.StringIO(head), 1):
-        if line.strip():
-            yield number, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    """Rows, where a line with a stray quote stands by itself and so cannot hide the header."""
+    lines = list(io.StringIO(head))
+    position = 0
+    while position < len(lines):
+        reader = _reader(lines[position : position + _MOST_LINES_REPAIRED], delimiter)
+        try:
+            cells, count = next(reader), reader.line_num
+        except csv.Error:
+            cells, count = next(_reader(lines[position : position + 1], delimiter, False)), 1
+        if any(map(str.strip, cells)):
+            yield position + 1, cells
+        position += count
 
 
-def parse(source: Source, chosen: Mapping[str, str]) -> Parsed:
-    _, delimiter, header_line = find_header(source.head, chosen)
+def _reader(lines: Iterable[str], delimiter: str, strict: bool = True) -> Any:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def parse(source: Source, header: Header, chosen: Mapping[str, str]) -> Parsed:
+    delimiter, header_line = header.delimiter, header.line
     if source.line_count > limits.MAX_RECORDS:
         filled = (1 for _, cells in _rows(source, delimiter, header_line, False) if any(cells))
         if next(islice(filled, limits.MAX_RECORDS + table.HEADER_WITHIN, None), 0):
@@ -65,17 +83,14 @@ def _rows(source: Source, delimiter: str, header_line: int, report: bool) -> Ite
             taken.append(line)
             yield line
 
-    for number, line in enumerate(islice(lines, header_line - 1), 1):
-        yield from ((number, cells) for _, cells in _lenient_rows(line, delimiter))
+    yield from _lenient_rows("".join(islice(lines, header_line - 1)), delimiter)
     number, width = header_line, 0
     while True:
+        too_long = False
         try:
-            for cells in csv.reader(
-                feed(), delimiter=delimiter, skipinitialspace=True, strict=True
-            ):
-                if len(taken) > 1 and width and not width // 2 < len(cells) <= width + 1:
-                    if _repair(taken[0], delimiter, width):
-                        break  # a quote that is only text has swallowed the rows after it
+            for cells in _reader(feed(), delimiter):
+                if len(taken) > 1 and _swallows_rows(taken, cells, delimiter, width):
+                    break
                 width = width or len(cells)
                 yield number, cells
                 number += len(taken)
@@ -83,24 +98,36 @@ def _rows(source: Source, delimiter: str, header_line: int, report: bool) -> Ite
             else:
                 return
         except csv.Error as error:
-            if "field limit" in str(error) and max(map(len, taken)) > limits.MAX_FIELD:
-                raise source.error(limits.FIELD_TOO_LONG, number) from error
+            too_long = "field limit" in str(error)
         again.extendleft(reversed(taken))
         taken.clear()
-        text = ""
+        repaired = None
         for line in islice(feed(), _MOST_LINES_REPAIRED):
-            text += line
-            if repaired := _repair(text, delimiter, width):
+            if len(taken) > 1 and _repair(line, delimiter, width):
+                break  # a whole row, which must not vanish into the one before
+            if repaired := _repair("".join(taken), delimiter, width):
                 break
-        else:
+        if max(map(len, repaired)) > limits.MAX_FIELD if repaired else too_long:
+            raise source.error(f"{limits.FIELD_TOO_LONG}, or a quotation mark is open", number)
+        if not repaired:
             cause = "a quotation mark is not closed or not doubled, so the columns are uncertain"
-            raise source.error(f"{cause} (or a field is over {limits.MAX_FIELD:,} long)", number)
+            raise source.error(cause, number)
         if report and delimiter != "\t":
             source.report(number, "quotation marks inside a cell are not doubled; read as text")
         width = width or len(repaired)
         yield number, repaired
         number += len(taken)
         taken.clear()
+
+
+def _swallows_rows(lines: list[str], cells: list[str], delimiter: str, width: int) -> bool:
+    """Whether a row spans lines only because a quote that is mere text was taken to open a cell."""
+    if width < 2:
+        return False
+    if delimiter == "\t" and all(line.count("\t") >= width - 1 for line in lines):
+        return True
+    misfit = not width // 2 < len(cells) <= width + 1
+    return misfit and _repair(lines[0], delimiter, width) is not None
 
 
 def _repair(text: str, delimiter: str, width: int) -> list[str] | None:

@@ -13,14 +13,23 @@ from topsift.formats.source import Source
 _INSTEAD = "export the search as RIS, CSV or another format that Topsift reads"
 _NOT_EXPORTS = {
     b"%PDF": f"this is a PDF, not a search export; {_INSTEAD}",
-    b"\xd0\xcf\x11\xe0": "this is an old or password-protected Office file; save it as .xlsx or CSV",
+    b"\xd0\xcf\x11\xe0": "this is an .xls or a locked Office file; save it as .xlsx or CSV",
     b"SQLite format 3": "this is a review or another database, not a search export",
     b"{\\rtf": "this is a rich-text document; save it as plain text",
 }
 _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 _BIBTEX = re.compile(r"^[ \t]{0,16}@[A-Za-z]{2,30}[ \t]{0,9}[{(]", re.MULTILINE)
 # What each record of a format has once, to count them before any is held in memory.
-_MARKERS = (b"\nTY  - ", b"\nPMID- ", b"\nPT ", b"\n%T ", b"\n@", b"\n{", b"</record>")
+_MARKERS = (
+    b"\nTY  - ",
+    b"\nPMID- ",
+    b"\nPT ",
+    b"\n%T ",
+    b"\n@",
+    b"\n{",
+    b"</record>",
+    b"</PubmedArticle>",
+)
 
 
 def parse(source: Source, chosen: Mapping[str, str]) -> Parsed:
@@ -43,10 +52,9 @@ def parse_text(source: Source, chosen: Mapping[str, str]) -> Parsed:
         raise source.error(f"this is not a text file or a workbook; {_INSTEAD}")
     if source.line_count > limits.MAX_LINES:
         raise source.error(limits.TOO_MANY_LINES)
-    if source.line_count > limits.MAX_RECORDS:
-        for marker in _MARKERS:
-            if marker.decode() in head and source.count(marker) > limits.MAX_RECORDS:
-                raise source.error(limits.TOO_MANY_RECORDS)
+    for marker in _MARKERS if source.size > limits.MAX_RECORDS else ():
+        if marker.decode() in head and source.count(marker) > limits.MAX_RECORDS:
+            raise source.error(limits.TOO_MANY_RECORDS)
     if re.match(r"<[?!A-Za-z]", start):
         return _parse_xml(source)
     if re.match(r'\[?\s*\{\s*"', start):
@@ -62,12 +70,13 @@ def parse_text(source: Source, chosen: Mapping[str, str]) -> Parsed:
         if (position := tagged.position(head)) is not None:
             found.append((position, tagged.parse))
     position, reader = min(found, key=lambda pair: pair[0], default=(len(head), None))
-    (has_title, known, filled), _, _ = delimited.find_header(head[:position], chosen)
-    if reader and not (has_title and known > 1):
+    header = delimited.find_header(head[:position], chosen)
+    if reader and not (header.score.has_title and header.score.known > 1):
         return reader(source)
-    if not has_title and not known and filled < 2 and not chosen:
+    tabular = header.score.filled > 1 and header.agreeing > 0.5
+    if not (header.score.known or tabular):
         raise source.error(f"no records or title column found in it; {_INSTEAD}")
-    return delimited.parse(source, chosen)
+    return delimited.parse(source, header, chosen)
 
 
 def _parse_xml(source: Source) -> Parsed:

@@ -10,11 +10,16 @@ from topsift.formats.readers import tagged
 from topsift.formats.reading import Entries, Fields
 from topsift.formats.source import Source
 
-# With fewer than two spaces, a line could be wrapped text ("CI - 0.2 to 0.9"), so that looser
-# spelling counts only in files whose TY line has it.
-_STRICT = re.compile(r"([A-Z][A-Z0-9]|DOI)(?:  -|(?<=ER) ?-?\s*$|(?<=DOI) +-)")
-_LOOSE = r"([A-Z][A-Z0-9]|DOI)(?:[ \t\xa0]{0,4}[-–]|(?<=ER)\s*$)"
-START = re.compile(r"^([ \t]{0,16})TY([ \t\xa0]{0,4}[-–])[ \t\xa0]*[\w /-]{0,40}\s*$", re.MULTILINE)
+_KNOWN = "|".join(
+    sorted({*ris.TAGS.values(), *ris.OTHER_TAGS, "TY", "T1", "A1", "N2", "EP", "DOI"})
+)
+# Wrapped text can look like a loosely spaced tag ("CI - 0.2", "ER - negative", "AD-related"),
+# so only known tags may be spaced loosely, and ER only on a line of its own.
+_TAG = (
+    rf"([A-Z][A-Z0-9](?=  -)|(?:{_KNOWN})(?=[^\S\n]{{0,4}}[-–]\s)|ER(?=\s*+[-–]?\s*+$))"
+    r"[^\S\n]{0,4}[-–]?"
+)
+START = re.compile(r"^([ \t]{0,16})TY[^\S\n]{0,4}[-–][^\S\n][\w /-]{0,40}$", re.MULTILINE)
 _PUBMED = re.compile(r"medline|pubmed|\bnlm\b", re.IGNORECASE)
 _NAMED_PMID = re.compile(r"\b(?:PMID|PUBMED):? ?(\d{1,9})\b")
 _TYPES = {
@@ -31,7 +36,7 @@ def _adjust(fields: Fields) -> None:
         fields.setdefault("DO", []).extend(fields.pop("M3"))
     if kind in _TYPES and "M3" not in fields and "PT" not in fields:
         fields["M3"] = [_TYPES[kind]]
-    if len(keywords := fields.get("KW", ())) == 1 and keywords[0].count(",") > 2:
+    if len(keywords := fields.get("KW", [])) == 1 and keywords[0].count(",") > 2:
         fields["KW"] = values.terms(keywords[0], commas=True)
     if "PM" not in fields and (pmid := _find_pmid(fields)):
         fields["PM"] = [pmid]
@@ -82,10 +87,9 @@ DIALECT = Dialect(
 
 def parse(source: Source) -> Parsed:
     start = START.search(source.head)
-    tag = _STRICT
-    if start and (start[1] or start[2] != "  -"):
-        tag = re.compile(f"(?:{start[1]})?{_LOOSE}")
-    layout = tagged.Layout(tag, first="TY", last="ER")
+    indent = f"(?:{start[1]})?" if start and start[1] else ""
+    tag = re.compile(indent + _TAG)
+    layout = tagged.Layout(tag, starts=frozenset({"TY"}), last="ER")
     return Parsed("RIS", with_notes(tagged.entries(source, layout)), DIALECT)
 
 

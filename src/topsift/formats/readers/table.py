@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
+from typing import NamedTuple
 
 from topsift.formats import limits, native, values
 from topsift.formats.dialect import LIST_FIELDS, MAPPABLE, Parsed
@@ -19,8 +21,15 @@ HEADER_WITHIN = 200
 _RARE = ["ABSTRACT", "AUTHOR KEYWORDS", "DOI", "MEDLINE PMID", "VOLUME", "ISSUE", "FIRST PAGE"]
 
 
-def header_score(cells: Sequence[str], chosen: Mapping[str, str]) -> tuple[bool, int, int]:
+class Score(NamedTuple):
     """How much a row looks like the header. The best has a title and most other known names."""
+
+    has_title: bool = False
+    known: int = 0
+    filled: int = 0
+
+
+def header_score(cells: Sequence[str], chosen: Mapping[str, str]) -> Score:
     cells = cells[: limits.MAX_COLUMNS]
     roles = columns.roles(cells)
     if chosen:
@@ -28,8 +37,8 @@ def header_score(cells: Sequence[str], chosen: Mapping[str, str]) -> tuple[bool,
         roles |= {role for role, name in chosen.items() if columns.key(name) in keys}
     filled = sum(1 for cell in cells if cell.strip())
     if "title" in roles and (filled < 3 or len(roles) > 1):
-        return True, len(roles), filled
-    return False, len(roles), min(filled, 2)
+        return Score(True, len(roles), filled)
+    return Score(False, len(roles), min(filled, 2))
 
 
 def parse(source: Source, format: str, rows: Iterable[Row], chosen: Mapping[str, str]) -> Parsed:
@@ -44,7 +53,7 @@ def parse(source: Source, format: str, rows: Iterable[Row], chosen: Mapping[str,
     line, cells = top[position]
     if len(cells) > limits.MAX_COLUMNS:
         raise source.error(limits.TOO_MANY_COLUMNS, line)
-    own = native.DECISION in (cell.strip().lower() for cell in cells)
+    own = columns.key(native.DECISION) in map(columns.key, cells)
     header = [_name(cell, index, own) for index, cell in enumerate(cells)]
     dialect = columns.dialect(header)
     shown = list(dict.fromkeys(header))
@@ -55,17 +64,17 @@ def parse(source: Source, format: str, rows: Iterable[Row], chosen: Mapping[str,
             source.report(above, "this row stands above the header and was not read")
     entries = _entries(source, chain(top[position + 1 :], rows), cells, header, own)
     if own and "title" in header and not chosen:
-        entries = ((line, own_fields(fields)) for line, fields in entries)
+        entries = ((line, _own_fields(fields)) for line, fields in entries)
     return Parsed(format, entries, dialect, shown)
 
 
 def find_header(rows: Sequence[Row], chosen: Mapping[str, str]) -> int:
-    best, position = (False, -1, 0), 0
+    best, position = Score(), 0
     for index, (_, cells) in enumerate(rows):
         score = header_score(cells, chosen)
-        if score > best and (not best[0] or score[1] > best[1]):
+        if score > best:
             best, position = score, index
-        if best[0] and best[1] > 2:
+        if best.has_title and best.known > 2:
             break
     return position
 
@@ -91,7 +100,7 @@ def _field_rows(source: Source, rows: Iterable[Row]) -> Entries:
 
 def _name(cell: str, index: int, own: bool) -> str:
     name = values.tidy(restore(cell) if own else _plain(cell))
-    lower = name.lower()
+    lower = re.sub("[ -]", "_", name.lower(), count=3) if "(" not in name else name.lower()
     if lower.startswith(("topsift_", "asreview_")) or (own and lower in MAPPABLE):
         return lower
     return name or f"Column {index + 1}"
@@ -127,7 +136,7 @@ def _entries(
         yield line, fields
 
 
-def own_fields(cells: Fields) -> Fields:
+def _own_fields(cells: Fields) -> Fields:
     """Undo what the table writer does to fit a record into cells."""
     texts: dict[str, str] = {}
     for name, parts in cells.items():

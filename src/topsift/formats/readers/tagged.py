@@ -13,10 +13,11 @@ from topsift.formats.source import Source
 
 # What databases print between records: counters, links, and lines about the export itself.
 _FILLER = re.compile(
-    r"[^\w\n]{0,99}(?:\d+\W{0,99})?$|EF\s*$|FN |VR |Record\b|Link to |https?://"
+    r"[^\w\n]{0,99}(?:\d+\W{0,99})?$|EF\s*$|FN |VR |Record\W{1,3}\d|Link to |https?://"
     r"|(?:Provider|Content|Database|Tagformat):",
     re.IGNORECASE,
 )
+_COUNTER = re.compile(r"(?:<\d+\.? ?>|Record #\d+ of \d+)\s*$")
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,11 @@ class Layout:
 
     # Matches a tag, as group 1, up to where the value starts.
     tag: re.Pattern[str]
-    # The tag that usually comes first. Seen again, it starts the next record.
-    first: str
+    # Tags that a record has once, near its start. Seen again, one starts the next record.
+    starts: frozenset[str]
     # The tag that ends a record, if the format has one.
     last: str | None = None
-    # Otherwise a blank line ends it, if what follows repeats one of these tags.
+    # Otherwise a blank line ends it, if what follows repeats one of those or of these.
     once: frozenset[str] = frozenset()
 
 
@@ -40,7 +41,7 @@ def entries(source: Source, layout: Layout) -> Iterator[tuple[int, Fields]]:
 
 
 def _blocks(source: Source, layout: Layout) -> Iterator[tuple[int, Fields]]:
-    match_tag, first, last = layout.tag.match, layout.first, layout.last
+    match_tag, starts, last = layout.tag.match, layout.starts, layout.last
     fields: Fields = {}
     texts: list[str] = []  # the values of the latest tag
     wrapped: list[str] = []  # the lines that continue its latest value
@@ -56,7 +57,7 @@ def _blocks(source: Source, layout: Layout) -> Iterator[tuple[int, Fields]]:
         if match is None:
             if line.isspace():
                 ended = last is None
-            elif fields and not (ended and _FILLER.match(line)):
+            elif fields and not (_FILLER if ended else _COUNTER).match(line):
                 wrapped.append(line)
             elif not quiet and not _FILLER.match(line):
                 source.report(number, f"text outside any record is ignored: {quoted(line.strip())}")
@@ -65,7 +66,7 @@ def _blocks(source: Source, layout: Layout) -> Iterator[tuple[int, Fields]]:
 
         tag = match[1]
         if wrapped:
-            while last and tag == first and wrapped and _FILLER.match(wrapped[-1]):
+            while last and tag in starts and wrapped and _FILLER.match(wrapped[-1]):
                 wrapped.pop()
             texts[-1] = _unwrap(source, start, texts[-1], wrapped)
             wrapped = []
@@ -74,7 +75,7 @@ def _blocks(source: Source, layout: Layout) -> Iterator[tuple[int, Fields]]:
                 yield start, fields
             fields, size, quiet = {}, 0, False
             continue
-        if fields and (ended or (tag == first and first in fields)):
+        if fields and (ended or (tag in starts and tag in fields)):
             if last:
                 source.report(start, f"the record has no {last} line; it was read up to the next")
             yield start, fields
@@ -102,8 +103,9 @@ def _rejoin(
     start, size = 0, 0
     record: Fields = {}
     for line, fields in blocks:
-        starts_record = layout.first in fields and (layout.first in record or len(fields) > 1)
-        if record and not starts_record and layout.once.isdisjoint(fields.keys() & record.keys()):
+        repeated = fields.keys() & record.keys() & (layout.starts | layout.once)
+        opens = len(fields) > 1 and next(iter(fields)) in layout.starts
+        if record and not repeated and not opens:
             for tag, texts in fields.items():
                 record.setdefault(tag, []).extend(texts)
                 size += sum(len(text) + len(tag) for text in texts)

@@ -11,11 +11,6 @@ from topsift.formats.writers.table import Screened
 from topsift.records import Record, Screening
 
 _ASREVIEW_NOTES = {"include": "ASReview_relevant", "exclude": "ASReview_irrelevant"}
-# EndNote reads an unknown tag as part of the field before it, so only these are written as tags.
-_STANDARD = frozenset(
-    """A2 A3 A4 AD AV BT C1 C2 C3 C4 C5 C6 C7 C8 CA CN CY DA DB DP ED ET ID J1 J2 JA JF JO L1 L2 L3
-    L4 LB M1 M2 N1 NV OP PB RI RN RP SE SN ST T3 TA TT U1 U2 U3 U4 U5 Y1 Y2""".split()  # noqa: SIM905
-)
 _MARKS = ("topsift_", "asreview_", "ASReview_")
 
 
@@ -62,4 +57,4 @@ def _fits(record: Record, tag: str, texts: list[str]) -> bool:
         return not any(mark in text for text in texts for mark in _MARKS)
     if tag == "AN":
         return bool(record.pmid or (texts and not texts[0].isdigit()))
-    return tag in _STANDARD or (tag == "UR" and bool(record.url))
+    return tag in ris.OTHER_TAGS or (tag == "UR" and bool(record.url))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -18,23 +20,25 @@ Cell = str | float | None
 # Rank and decision, then the record, then the rest of the screening.
 COLUMNS = (*native.SCREENING_NAMES[:2], *MAPPABLE, *native.SCREENING_NAMES[2:], "asreview_label")
 # ASReview reads these whatever their case, and "included" in preference to its own label.
-_TAKEN = {*MAPPABLE, "included", "record_id", "dataset_id", "dataset_row", "duplicate_of"}
-_TAKEN.add("group_id")
+_TAKEN = {
+    *MAPPABLE, "included", "record_id", "group_id", "dataset_id", "dataset_row", "duplicate_of",
+}  # fmt: skip
 # Half of what a spreadsheet cell holds, since a character may take two of its units.
 _CELL = 16_000
 
 
-def rows(entries: Screened) -> Iterator[list[Cell]]:
-    """The header and then each row. Rows wait on disk until every extra column is known."""
+@contextmanager
+def laid_out(entries: Screened) -> Iterator[tuple[int, Iterator[list[Cell]]]]:
+    """The number of rows, and the rows, header first. They wait on disk for the last new column."""
     positions = {name: index for index, name in enumerate(COLUMNS)}
     with TemporaryFile("w+", encoding="ascii") as waiting:
+        count = 1
         for record, screening in entries:
             waiting.write(json.dumps(_row(record, screening, positions)) + "\n")
-        yield list(positions)
+            count += 1
         waiting.seek(0)
-        for line in waiting:
-            cells = json.loads(line)
-            yield cells + [None] * (len(positions) - len(cells))
+        padded = (row + [None] * (len(positions) - len(row)) for row in map(json.loads, waiting))
+        yield count, chain([list(positions)], padded)
 
 
 def _row(record: Record, screening: Screening, positions: dict[str, int]) -> list[Cell]:
@@ -69,4 +73,5 @@ def _column(name: str) -> str:
 
 def write_delimited(file: IO[str], entries: Screened, delimiter: str = ",") -> None:
     file.write("\ufeff")  # without it, Excel does not read UTF-8
-    SafeCsvWriter(file, delimiter).writerows(rows(entries))
+    with laid_out(entries) as (_, rows):
+        SafeCsvWriter(file, delimiter).writerows(rows)

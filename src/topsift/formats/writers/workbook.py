@@ -1,12 +1,13 @@
 """An Excel workbook of one sheet, streamed. Every text is a string cell, never a formula.
 
-The few parts are written directly, since openpyxl takes ten times as long over each cell.
+The few parts are written directly, which is much quicker than going through openpyxl.
 """
 
 from __future__ import annotations
 
 import re
 import zipfile
+from itertools import chain
 from typing import IO
 
 from topsift.formats.output import defuse
@@ -51,7 +52,7 @@ _PARTS = {
 }
 # The header stays in view; title and abstract are wide enough to read.
 _SHEET = (
-    f'<worksheet {_MAIN}><sheetViews><sheetView workbookViewId="0">'
+    '<sheetViews><sheetView workbookViewId="0">'
     '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
     '</sheetView></sheetViews><sheetFormatPr defaultColWidth="16" defaultRowHeight="15"/>'
     '<cols><col min="3" max="4" width="70" customWidth="1"/></cols><sheetData>'
@@ -62,19 +63,27 @@ _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-
 
 def write(file: IO[bytes], entries: table.Screened) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, xml in _PARTS.items():
-            archive.writestr(name, _HEAD + xml)
-        with archive.open("xl/worksheets/sheet1.xml", "w") as sheet:
-            sheet.write((_HEAD + _SHEET).encode())
-            letters: list[str] = []
-            for number, row in enumerate(table.rows(entries), 1):
-                letters = letters or [_letters(index) for index in range(len(row))]
+        for name, part in _PARTS.items():
+            archive.writestr(name, _HEAD + part)
+        with (
+            table.laid_out(entries) as (count, rows),
+            archive.open("xl/worksheets/sheet1.xml", "w") as sheet,
+        ):
+            header, size = next(rows), 0
+            letters = [_letters(index) for index in range(len(header))]
+            extent = f'<dimension ref="A1:{letters[-1]}{count}"/>'
+            sheet.write(f"{_HEAD}<worksheet {_MAIN}>{extent}{_SHEET}".encode())
+            for number, row in enumerate(chain([header], rows), 1):
                 cells = "".join(
                     _cell(f"{column}{number}", value)
                     for column, value in zip(letters, row, strict=True)
                     if value is not None and value != ""
                 )
-                sheet.write(f'<row r="{number}">{cells}</row>'.encode())
+                xml = f'<row r="{number}">{cells}</row>'.encode()
+                # Past this, a zip file needs an extension that Excel does not always accept.
+                if (size := size + len(xml)) > zipfile.ZIP64_LIMIT - 2**20:
+                    raise OSError("too much text for one workbook; export it as CSV")
+                sheet.write(xml)
             sheet.write(b"</sheetData></worksheet>")
 
 
