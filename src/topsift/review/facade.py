@@ -1,0 +1,301 @@
+"""The `Review` class: each method opens a transaction and hands the work to a module."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from topsift.records import Record, Screening
+from topsift.review import (
+    browsing,
+    catalogue,
+    decisions,
+    entries,
+    exports,
+    imports,
+    methods,
+    notes,
+    prisma,
+    protocol,
+    searches,
+    serving,
+    status,
+    store,
+    team,
+)
+from topsift.review.audit import Auditing
+from topsift.review.decisions import Decision
+from topsift.review.duplicates import Duplicates
+from topsift.review.full_text import FullText
+from topsift.review.handle import Handle
+from topsift.review.imports import ImportSummary, Source
+from topsift.review.methods import Methods
+from topsift.review.prisma import Flow
+from topsift.review.progress import Progress
+from topsift.review.protocol import Protocol
+from topsift.review.results import (
+    ABSTRACT,
+    BlindError,
+    Entry,
+    Page,
+    Report,
+    StrPath,
+    ignore,
+    paged,
+)
+from topsift.review.status import Status
+from topsift.review.topics import Topics
+
+SUFFIX = ".topsift"
+
+
+class Review:
+    """A review file, as one reviewer sees it. Any number of threads may share it."""
+
+    def __init__(self, handle: Handle, owns_file: bool = False) -> None:
+        self._handle, self._owns_file, self._provisional = handle, owns_file, False
+        self.path, self.reviewer = handle.file.store.path, handle.reviewer
+        self.searches, self.duplicates = searches.Searches(handle), Duplicates(handle)
+        self.progress, self.audit = Progress(handle), Auditing(handle)
+        self.topics, self.full_text, self.team = Topics(handle), FullText(handle), team.Team(handle)
+
+    @classmethod
+    def open(
+        cls, path: StrPath, reviewer: str | None = None, *, combine_refits: bool = False
+    ) -> Review:
+        """`combine_refits` suits a server: the order may then be up to a second behind."""
+        return cls(Handle.open(Path(path), reviewer, combine_refits), owns_file=True)
+
+    @classmethod
+    def create(cls, path: StrPath, reviewer: str | None = None, **options: bool) -> Review:
+        store.create_file(Path(path))
+        return cls.open(path, reviewer, **options)
+
+    @classmethod
+    def open_or_create(cls, path: StrPath, reviewer: str | None = None, **options: bool) -> Review:
+        """If the `with` block fails before a new review has been changed, no file is left."""
+        if Path(path).exists():
+            return cls.open(path, reviewer, **options)
+        review = cls.create(path, reviewer, **options)
+        review._provisional = True
+        return review
+
+    def close(self) -> None:
+        if self._owns_file:
+            self._owns_file = False
+            self._handle.file.release()
+
+    def __enter__(self) -> Review:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        unwanted = False
+        try:
+            if failure and self._provisional and self._owns_file:
+                with self._handle.reading() as view:
+                    unwanted = not view.value("SELECT revision FROM review")
+        finally:
+            self.close()
+        if unwanted:
+            store.delete_if_unused(self.path)
+
+    def acting_as(self, reviewer: str) -> Review:
+        """The same open file as another reviewer sees it. It needs no closing."""
+        return Review(self._handle.acting_as(reviewer))
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Make several reads from one state of the review."""
+        with self._handle.reading():
+            yield
+
+    # Setting up
+
+    @property
+    def protocol(self) -> Protocol:
+        with self._handle.reading() as view:
+            return protocol.load(view.db)
+
+    def configure(self, **changes: Any) -> None:
+        """Change any fields of the `protocol`."""
+        changes = protocol.checked(changes)
+        with self._handle.writing() as view:
+            protocol.change(view, changes)
+
+    def add(
+        self,
+        *paths: StrPath,
+        columns: Mapping[str, str] | None = None,
+        decisions: str | None = None,
+        names: Sequence[str] | None = None,
+        progress: Report | None = None,
+        **details: str,
+    ) -> ImportSummary:
+        """Import all the files or none. `details` are the database, date, query and arm."""
+        report, details = progress or ignore, searches.for_import(details)
+        sources = imports.read_sources(self.path, paths, names, report, columns, decisions)
+        return imports.add(self._handle, sources, details, report)
+
+    def add_records(
+        self,
+        records: Sequence[Record],
+        name: str = "records",
+        screenings: Mapping[int, Screening] | None = None,
+        progress: Report | None = None,
+        **details: str,
+    ) -> ImportSummary:
+        """Like `add`, for records in memory. `screenings` are earlier decisions, by position."""
+        source = Source(name, list(records), screenings or {})
+        return imports.add(self._handle, [source], searches.for_import(details), progress or ignore)
+
+    # Screening
+
+    @property
+    def ready(self) -> bool:
+        """Whether `next` can answer without first computing features."""
+        return self._handle.ready
+
+    def prepare(self, progress: Report | None = None) -> None:
+        """Do the slow part of the first `next` now."""
+        if not self.ready:
+            self._handle.file.ranker.prepare(progress or ignore)
+
+    def model_lag(self) -> float:
+        """The most seconds by which the last record served was behind the decisions."""
+        return self._handle.file.ranker.lag
+
+    def next(self, stage: str = ABSTRACT) -> Record | None:
+        """The best record that this reviewer has yet to decide; the same one until they do."""
+        return serving.next_record(self._handle, stage)
+
+    def decide(
+        self,
+        record_id: int,
+        verdict: str,
+        reason: str = "",
+        *,
+        stage: str = ABSTRACT,
+        note: str | None = None,
+        tags: Collection[str] | None = None,
+        key: str | None = None,
+        first: bool = False,
+    ) -> Decision:
+        """Make or change a decision. It is on disk when this returns.
+
+        A retry with the same `key` logs nothing. With `first`, changing a decision is an error.
+        """
+        with self._handle.writing() as view:
+            made = decisions.decide(view, record_id, verdict, reason, stage, key=key, first=first)
+            notes.annotate(view, record_id, note, tags)
+            return made
+
+    def undo(
+        self, decision_id: int | None = None, *, stage: str | None = None, key: str | None = None
+    ) -> Decision | None:
+        """Take back this reviewer's last decision, or the given one, and return it."""
+        with self._handle.writing() as view:
+            return decisions.undo(view, decision_id, stage, key)
+
+    def recent(self, count: int = 10, stage: str = ABSTRACT) -> list[Decision]:
+        with self._handle.reading() as view:
+            return decisions.recent(view, count, stage)
+
+    def annotate(
+        self, record_id: int, note: str | None = None, tags: Collection[str] | None = None
+    ) -> None:
+        """Replace this reviewer's note, tags or both."""
+        with self._handle.writing() as view:
+            notes.annotate(view, record_id, note, tags)
+
+    # Looking
+
+    def status(self) -> Status:
+        with self._handle.reading() as view:
+            return status.status(view)
+
+    def record(self, record_id: int) -> Record:
+        with self._handle.reading() as view:
+            return catalogue.merged(view.db, [view.publication(record_id)])[0]
+
+    def entry(self, record_id: int) -> Entry:
+        with self._handle.reading() as view:
+            return entries.load(view, [view.publication(record_id)])[0]
+
+    def history(self, record_id: int) -> list[Decision]:
+        with self._handle.reading() as view:
+            return decisions.read(view, "r.publication = :id", id=view.publication(record_id))
+
+    def log(self) -> Iterator[Decision]:
+        with self._handle.reading() as view:
+            return iter(decisions.read(view))
+
+    def tags(self) -> dict[str, int]:
+        with self._handle.reading() as view:
+            return notes.tag_counts(view)
+
+    def browse(
+        self, text: str = "", *, order: str | None = None, page: int = 1, size: int = 50, **by: Any
+    ) -> Page[Entry]:
+        """Search the records' text, and filter `by` decision, tag, search or topic."""
+        with self._handle.reading() as view:
+            ids = browsing.find(view, text, order=order, **by)
+            if order == "rank" and ids:
+                with self._handle.model(view) as model:
+                    ids = [n for n, _ in model.best_first(ids)]
+            return paged(ids, page, size, lambda shown: entries.load(view, shown))
+
+    def explain(self, record_id: int) -> list[tuple[str, float]]:
+        """The words that move this record's rank most, up or down."""
+        with self._handle.reading() as view, self._handle.model(view) as model:
+            return model.explain(view.publication(record_id), self.record(record_id))
+
+    def second_look(self, count: int = 20) -> list[Entry]:
+        """The exclusions most like the inclusions, each scored by a model that has not seen it."""
+        with self._handle.reading() as view:
+            if not view.value("SELECT 1 FROM standings WHERE verdict = 'exclude'"):
+                return []
+            with self._handle.model(view) as model:
+                scores = model.second_look(count)
+            return [replace(e, score=scores[e.id]) for e in entries.load(view, list(scores))]
+
+    # Giving back
+
+    def prisma(self) -> Flow:
+        with self._handle.reading() as view:
+            return prisma.flow(view)
+
+    def methods(self) -> Methods:
+        with self._handle.reading() as view:
+            return methods.methods(view)
+
+    def export(self, path: StrPath, group: str = "all", *, progress: Report | None = None) -> int:
+        """Write a group of publications in the format that the suffix names, and count them."""
+        return exports.export(self._handle, path, group, progress or ignore)
+
+    def export_log(self, path: StrPath) -> int:
+        with self._handle.reading() as view:
+            return exports.export_log(view, path)
+
+    def rank(
+        self,
+        *paths: StrPath,
+        out: StrPath | None = None,
+        columns: Mapping[str, str] | None = None,
+        progress: Report | None = None,
+    ) -> list[tuple[Record, Screening]]:
+        """Score the files' records, best first, without adding them."""
+        with self._handle.reading() as view:
+            return exports.rank(view, paths, out, columns, progress or ignore)
+
+    def snapshot(self, path: StrPath) -> None:
+        """Copy the whole review to one file, unless that would get round blinding."""
+        with self._handle.reading() as view:
+            if count := team.hidden(view):
+                raise BlindError(
+                    f"The file holds colleagues' work on {count:,} records that is still hidden "
+                    "from you. Finish those records, or unblind first."
+                )
+            store.write_copy(view.db, self.path, Path(path))

@@ -1,0 +1,82 @@
+"""What the review asks, and how it ranks."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+from topsift.errors import TopsiftError
+from topsift.review.results import limited, one_of, phrases
+from topsift.review.view import View
+
+LONGEST_REASON = 500
+
+
+@dataclass(frozen=True)
+class Protocol:
+    title: str = ""
+    question: str = ""
+    criteria: str = ""
+    include_terms: list[str] = field(default_factory=list)
+    exclude_terms: list[str] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)
+    target: float = 0.95
+    recipe: str = "default"
+    query: str = "likeliest"
+    # Decisions between refits; None leaves it to the recipe.
+    batch: int | None = None
+
+    @property
+    def wanted(self) -> str:
+        """The text that the first ranking looks for."""
+        return "\n".join([self.question, self.criteria, *self.include_terms]).strip()
+
+    @property
+    def default_ranking(self) -> bool:
+        """Whether records come in the order that the default stopping rule was validated on."""
+        return (self.recipe, self.query, self.batch or 1) == ("default", "likeliest", 1)
+
+
+def load(db: sqlite3.Connection) -> Protocol:
+    return Protocol(**json.loads(db.execute("SELECT protocol FROM review").fetchone()[0]))
+
+
+def checked(changes: dict[str, Any]) -> dict[str, Any]:
+    names = [setting.name for setting in fields(Protocol)]
+    return {one_of("setting", name, names): _checked(name, changes[name]) for name in changes}
+
+
+def change(view: View, changes: dict[str, Any]) -> None:
+    before = asdict(load(view.db))
+    changes = {name: value for name, value in changes.items() if value != before[name]}
+    if changes:
+        view.run("UPDATE review SET protocol = :new", new=json.dumps(before | changes))
+        detail = f"Changed the {', '.join(changes)}".replace("_", " ")
+        last = view.value("SELECT coalesce(max(id), 0) FROM decisions")
+        view.log_event("configured", detail, after_decision=last, **changes)
+        view.expire_offers()
+
+
+def _checked(name: str, value: Any) -> Any:
+    match name:
+        case "title":
+            return limited(name, value, 500)
+        case "question" | "criteria":
+            return limited(name, value, 50_000)
+        case "include_terms" | "exclude_terms":
+            return phrases("term", value, 1000, 200)
+        case "reasons":
+            return phrases("reason", value, 200, LONGEST_REASON)
+        case "target":
+            from topsift.stopping import TARGETS
+
+            return one_of("recall target", value, TARGETS)
+        case "batch":
+            if value is not None and (not isinstance(value, int) or value < 1):
+                raise TopsiftError("The batch must be a whole number of decisions, 1 or more.")
+            return value
+    from topsift import recipes
+
+    return one_of(name, value, recipes.RECIPES if name == "recipe" else recipes.QUERIES)
