@@ -1,12 +1,12 @@
-"""Giving a review's records and log back as files, and ranking files that are not part of it."""
+"""Giving a review's records and log back as files."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, fields
 from pathlib import Path
 
-from topsift.errors import FileError, TopsiftError
+from topsift.errors import FileError
 from topsift.records import Record, Screening
 from topsift.review import browsing, catalogue, decisions, entries, full_text, imports, protocol
 from topsift.review.decisions import Decision
@@ -23,7 +23,6 @@ _BY_DECISION = {
     "conflicts": "conflict",
 }
 GROUPS = (*_BY_DECISION, "full-text", "final")
-ALREADY_THERE = "already in the review"
 
 
 def export(handle: Handle, path: StrPath, group: str, report: Report) -> int:
@@ -68,51 +67,6 @@ def spare_inputs(view: View, path: StrPath) -> None:
         raise FileError(path, "this is one of the review's search files; choose another name")
 
 
-def rank(
-    view: View,
-    paths: Sequence[StrPath],
-    out: StrPath | None,
-    columns: Mapping[str, str] | None,
-    report: Report,
-) -> list[tuple[Record, Screening]]:
-    """Every record of the files, best first. Those that the review has are tagged as such."""
-    from topsift.formats import check_export, write
-
-    if not _can_rank(view):
-        raise TopsiftError(
-            "There is nothing to rank by yet: screen some records or set a question."
-        )
-    if out is not None:
-        check_export(out, paths)
-        spare_inputs(view, out)
-    sources = imports.read_sources(view.store.path, paths, None, report, columns)
-    new = [record for source in sources for record in source.records]
-    ranked = _ranked(view, new, report) if new else []
-    if out is not None:
-        write(out, ranked)
-    return ranked
-
-
-def _ranked(view: View, new: Sequence[Record], report: Report) -> list[tuple[Record, Screening]]:
-    from topsift.review.model import Corpus, Model
-
-    settings = protocol.load(view.db)
-    known, found = imports.match(view, new)
-    repeated = {
-        row - len(known) for group in found.groups if group[0] < len(known) for row in group
-    }
-    corpus = Corpus.load(view.db, settings.recipe, None, report, new)
-    model = Model(corpus, settings, blind=ABSTRACT in view.blind)
-    model.follow(view.db, settings)
-    ids = corpus.ids[-len(new) :]
-    ranked = []
-    for place, (n, score) in enumerate(model.best_first(ids), 1):
-        row = n - int(ids[0])
-        tags = [ALREADY_THERE] if row in repeated else []
-        ranked.append((new[row], Screening(rank=place, score=score, tags=tags)))
-    return ranked
-
-
 def _group(view: View, group: str) -> list[int]:
     if group in _BY_DECISION:
         return browsing.find(view, decision=_BY_DECISION[group])
@@ -120,7 +74,7 @@ def _group(view: View, group: str) -> list[int]:
     return sorted(n for n in statuses if group == "full-text" or statuses[n] == "include")
 
 
-def _can_rank(view: View) -> bool:
+def can_rank(view: View) -> bool:
     taught = "verdict" if ABSTRACT in view.blind else "leaning"
     return bool(
         protocol.load(view.db).wanted
@@ -139,7 +93,7 @@ def _ranks(
         ORDER BY first"""
     )
     order: list[tuple[int, float | None]] = [(n, None) for n in screened]
-    if not set(screened).issuperset(wanted) and _can_rank(view):
+    if not set(screened).issuperset(wanted) and can_rank(view):
         with handle.model(view, report) as model:
             order += model.best_first(browsing.find(view, decision="unscreened"))
     return {n: (place, score) for place, (n, score) in enumerate(order, 1)}

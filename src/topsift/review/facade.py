@@ -20,6 +20,7 @@ from topsift.review import (
     notes,
     prisma,
     protocol,
+    ranking_files,
     searches,
     serving,
     status,
@@ -285,10 +286,28 @@ class Review:
         out: StrPath | None = None,
         columns: Mapping[str, str] | None = None,
         progress: Report | None = None,
+        problems: list[str] | None = None,
     ) -> list[tuple[Record, Screening]]:
-        """Score the files' records, best first, without adding them."""
+        """Score the files' records, best first, without adding them. `problems` is filled in."""
+        from topsift.formats import check_export, write
+
+        if out is not None:
+            check_export(out, paths)
+            self.check_output(out)
+        sources = imports.read_sources(self.path, paths, None, progress or ignore, columns)
+        if problems is not None:
+            problems += imports.problems(sources)
         with self._handle.reading() as view:
-            return exports.rank(view, paths, out, columns, progress or ignore)
+            new = [record for source in sources for record in source.records]
+            ranked = ranking_files.rank(view, new, progress or ignore)
+        if out is not None:
+            write(out, ranked)
+        return ranked
+
+    def check_output(self, path: StrPath) -> None:
+        """Raise if writing to `path` would replace the review or one of its search files."""
+        with self._handle.reading() as view:
+            exports.spare_inputs(view, path)
 
     def snapshot(self, path: StrPath) -> None:
         """Copy the whole review to one file, unless that would get round blinding."""
@@ -298,4 +317,5 @@ class Review:
                     f"The file holds colleagues' work on {count:,} records that is still hidden "
                     "from you. Finish those records, or unblind first."
                 )
+            exports.spare_inputs(view, path)
             store.write_copy(view.db, self.path, Path(path))

@@ -100,6 +100,10 @@ def _read(review: Path, path: StrPath, name: str | None, **options: Any) -> Sour
     )
 
 
+def problems(sources: Sequence[Source]) -> list[str]:
+    return [f"{source.name}: {problem}" for source in sources for problem in source.problems]
+
+
 def fingerprints(path: Path) -> list[str]:
     """Digests of a file's place and of its bytes, so that it is known even if one has changed."""
     if not path.is_file():
@@ -212,7 +216,7 @@ def _summary(
         possible=possible,
         missing_abstracts=sum(file.missing_abstracts for file in files),
         decisions=taken,
-        problems=[f"{s.name}: {problem}" for s in sources for problem in s.problems],
+        problems=problems(sources),
         files=files,
     )
 
