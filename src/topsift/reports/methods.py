@@ -1,0 +1,231 @@
+"""The methods paragraph (PRISMA 2020, item 8). It says what the log shows, not what was planned."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from topsift.review.agreement import Agreement
+    from topsift.review.methods import Methods
+    from topsift.review.prisma import Flow
+    from topsift.review.rounds import Round
+    from topsift.stopping import Advice
+
+MODELS = {
+    "default": "a linear support vector machine on the words of titles, abstracts and keywords",
+    "svm-bow": "a support vector machine on word counts",
+    "svm-fasttext": "a support vector machine on FastText word vectors",
+    "rf-bow": "a random forest on word counts",
+    "rf-fasttext": "a random forest on FastText word vectors",
+    "svm-tfidf": "a support vector machine on TF-IDF word weights",
+    "svm-topics": "a support vector machine on LDA topics",
+    "svm-term-topics": "a support vector machine on term-enriched LDA topics",
+}
+
+
+def paragraph(facts: Methods, flow: Flow) -> str:
+    parts = (
+        _records(facts, flow),
+        _screening(facts),
+        _ranking(facts),
+        _stopping(facts),
+        _checks(facts),
+        _full_text(facts, flow),
+    )
+    return " ".join(sentence for part in parts for sentence in part)
+
+
+def _records(facts: Methods, flow: Flow) -> Iterator[str]:
+    status = facts.status
+    yield f"Study selection was managed in Topsift {facts.version}."
+    if not status.records:
+        yield "No search has been imported yet."
+        return
+    yield f"{_count(len(flow.searches), 'search')} identified {_count(status.records, 'record')}."
+    if status.duplicates:
+        by_hand = f", {facts.merged_by_hand:,} of them by hand" if facts.merged_by_hand else ""
+        removed = _were(status.duplicates, "duplicate")
+        how = by_hand or " automatically"
+        yield f"{removed} removed{how}, leaving {status.publications:,}."
+    if facts.doubtful:
+        yield f"{_were(facts.doubtful, 'pair', ' of possible duplicates')} kept apart unchecked."
+
+
+def _screening(facts: Methods) -> Iterator[str]:
+    status = facts.status
+    yield from _reviewers(facts, "abstract", "record", "screened on title and abstract")
+    if status.waiting:
+        yield f"A further decision is awaited on {_count(status.waiting, 'record')}."
+    if facts.unblindings:
+        day = facts.unblindings[0].time[:10]
+        yield f"Blinding was first lifted on {day}, so later decisions may not be independent."
+
+
+def _reviewers(facts: Methods, name: str, noun: str, done: str) -> Iterator[str]:
+    stage = facts.stages[name]
+    if not stage.screened:
+        return
+    people = len(stage.reviewers)
+    who = _count(people, "reviewer") + (f" ({', '.join(stage.reviewers)})" if people > 1 else "")
+    imported = facts.served["imported"] if name == "abstract" else 0
+    if not people:
+        yield f"{_were(stage.screened, noun)} {done} outside Topsift."
+    elif imported:
+        yield f"{_were(stage.screened, noun)} {done}, in Topsift by {who} or earlier."
+    else:
+        yield f"{_were(stage.screened, noun)} {done} by {who}."
+    if imported:
+        yield (
+            f"The decisions on {_count(imported, noun)} were imported from a file, which does not"
+            " show who made them or how."
+        )
+    if people < 2:
+        return
+    if not stage.twice:
+        yield f"Each {noun} had one reviewer."
+        return
+    if stage.twice == stage.screened:
+        yield f"Each {noun} had at least two reviewers."
+    else:
+        yield f"At least two reviewers judged {stage.twice:,} of them, and one judged the rest."
+    # In single screening nothing is hidden, so a second opinion need not be an independent one.
+    if stage.mode != "single":
+        until = " until blinding was lifted" if facts.unblindings else ""
+        yield f"Reviewers worked independently, blind to each other's decisions{until}."
+    if stage.pilot:
+        yield f"A random sample of {_count(stage.pilot, noun)} was drawn as a pilot for everyone."
+    yield from _agreement(stage.agreement, people)
+
+
+def _agreement(agreement: Agreement, people: int) -> Iterator[str]:
+    if agreement.compared:
+        kappa = "undefined" if agreement.kappa is None else f"{agreement.kappa:.2f}"
+        pooled = ", pooled over pairs of reviewers" if people > 2 else ""
+        yield (
+            f"They agreed in {agreement.agreed:,} of {_count(agreement.compared, 'comparison')}"
+            f" ({agreement.percent:.1f}%; Cohen's kappa {kappa}{pooled})."
+        )
+    if agreement.resolved:
+        yield f"{_were(agreement.resolved, 'conflict')} settled by a recorded resolution."
+    if agreement.conflicts:
+        yield f"{_were(agreement.conflicts, 'conflict')} still open."
+
+
+def _ranking(facts: Methods) -> Iterator[str]:
+    if facts.served["ranked"] or facts.served["other"]:
+        models = " and ".join(f"{MODELS[name]} (recipe “{name}”)" for name in facts.recipes)
+        yield (
+            f"Records were ordered by active learning, with {models}, retrained on the reviewers'"
+            " decisions as they accrued."
+        )
+        queries = ("likeliest first" if q == "likeliest" else f"by “{q}”" for q in facts.queries)
+        yield f"They were shown {' or '.join(queries)}; the software excluded none."
+    if chosen := facts.served["chosen"]:
+        yield f"{_were(chosen, 'record')} picked by hand rather than by the ranking."
+
+
+def _stopping(facts: Methods) -> Iterator[str]:
+    relied_on: dict[str, None] = {}
+    for position, each in enumerate(facts.rounds):
+        if position:
+            added = _count(each.publications, "new record")
+            yield f"A later search added {added}, for which the stopping rule began afresh."
+        elif len(facts.rounds) > 1:
+            yield f"The first round held {_count(each.publications, 'record')}."
+        yield from _round(facts, each)
+        if each.finished and each.advice.unread and each.advice.can_stop:
+            relied_on[each.advice.basis] = None
+    yield from relied_on
+
+
+def _round(facts: Methods, each: Round) -> Iterator[str]:
+    advice = each.advice
+    if not advice.unread:
+        yield "No record was left unread."
+        return
+    unread = f"{_count(advice.unread, 'record')} unread"
+    if facts.status.waiting:
+        unread += " or awaiting a decision"
+    rule = f"the stopping rule ({advice.rule}; target recall {advice.target:.0%})"
+    if not each.finished:
+        state = "already advises" if advice.can_stop else "does not yet advise"
+        yield f"Screening is not finished, with {unread}, and {rule} {state} stopping."
+        return
+
+    # Decisions and the target can change after the finish, so both times count.
+    finish = next(finish for finish in facts.finishes if finish.round >= each.number)
+    audited = facts.audit and facts.audit.passed and finish is facts.finishes[-1]
+    stopped = f"Screening stopped on {finish.time[:10]} with {unread}"
+    if finish.can_stop and advice.can_stop:
+        yield f"{stopped}, on the advice of {rule}."
+        yield _estimate(advice)
+    elif finish.can_stop and audited:
+        yield f"{stopped}, on the evidence of an audit, before {rule} advised it."
+    elif finish.can_stop:
+        yield (
+            f"{stopped}, as Topsift then advised; on the present decisions and target, and without"
+            f" an audit, {rule} does not advise stopping."
+        )
+    elif advice.can_stop:
+        yield (
+            f"{stopped}, before Topsift advised it; on the present decisions and target, {rule}"
+            " does advise stopping."
+        )
+    else:
+        yield (
+            f"{stopped}, although {rule} did not advise stopping; relevant records may have"
+            " been missed."
+        )
+
+
+def _estimate(advice: Advice) -> str:
+    # Rounded down, so that 99.6% never reads as all of them.
+    low, high = (math.floor(100 * share + 1e-9) for share in advice.recall)
+    return (
+        f"An estimated {_span(*advice.left)} of the unread records were relevant, which puts"
+        f" recall at {_span(f'{low}%', f'{high}%')}."
+    )
+
+
+def _checks(facts: Methods) -> Iterator[str]:
+    if (audit := facts.audit) and audit.read:
+        outcome = "confirmed" if audit.passed else "did not confirm"
+        yield f"In an audit of the unread records, {audit.summary}"
+        yield f"The audit {outcome} the target."
+        if facts.audits > 1:
+            yield f"It was the last of {facts.audits:,} audits begun."
+    if facts.held_back:
+        held = _count(facts.held_back, "known relevant paper")
+        yield f"Of {held} held back from the model, screening found {facts.held_back_found:,}."
+
+
+def _full_text(facts: Methods, flow: Flow) -> Iterator[str]:
+    arms = (flow.databases, flow.other)
+    if not (sought := sum(arm.sought for arm in arms)):
+        return
+    maybe = facts.status.maybe - facts.status.conflicts
+    doubts = f", {maybe:,} of them marked as uncertain" if maybe else ""
+    yield f"Full texts were sought for {_count(sought, 'record')}{doubts}."
+    yield from _reviewers(facts, "full_text", "report", "decided at the full-text stage")
+    if missing := sum(arm.not_retrieved for arm in arms):
+        yield f"{_were(missing, 'report')} not retrieved."
+    if awaiting := sum(arm.awaiting for arm in arms):
+        yield f"Assessment is still to be completed for {_count(awaiting, 'report')}."
+    if any(arm.assessed for arm in arms):
+        reports = f" in {_count(flow.reports, 'report')}"
+        yield f"{_were(flow.studies, 'study', reports)} included."
+
+
+def _count(number: int, noun: str) -> str:
+    plural = {"search": "searches", "study": "studies"}.get(noun, f"{noun}s")
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def _were(number: int, noun: str, then: str = "") -> str:
+    return f"{_count(number, noun)}{then} {'was' if number == 1 else 'were'}"
+
+
+def _span(low: object, high: object) -> str:
+    return f"{low}" if low == high else f"{low} to {high}"
