@@ -38,10 +38,10 @@ def test_an_unfinished_review_says_so(review):
     screen(review, ["include", "exclude", "maybe"])
     says(
         review,
-        "3 records were screened on title and abstract by 1 reviewer.",
+        "One reviewer screened three records on title and abstract.",
         "linear support vector machine",
-        "not finished, with 9 records unread",
-        "sought for 2 records, 1 of them marked as uncertain",
+        "not finished, with nine records unread",
+        "sought for two records (1 marked as uncertain)",
         never=["stopped", "independently"],
     )
 
@@ -80,19 +80,19 @@ def test_an_update_is_told_apart_from_the_first_search(review, papers):
     review.add_records(papers(6, 10), name="update.ris")
     says(
         review,
-        "2 duplicates were removed automatically, leaving 16.",
+        "two duplicates were removed (automatically), leaving 16.",
         "The first round held 12 records. Screening stopped",
-        "A later search added 4 new records",
-        "not finished, with 4 records unread",
+        "A later search added four new records",
+        "not finished, with four records unread",
     )
 
 
 def test_imported_decisions_are_not_credited_to_a_reviewer_or_the_model(review, papers):
     screenings = {0: Screening("include"), 1: Screening("exclude")}
     review.add_records(papers(2, 12), name="old.csv", screenings=screenings)
-    says(review, "outside Topsift", "2 records were imported", never=["by 1", "active learning"])
+    says(review, "two records were imported", never=["One reviewer", "active learning"])
     review.decide(1, "include")
-    says(review, "1 record was picked by hand", never=["active learning"])
+    says(review, "picked one record by hand", "counting imported", never=["active learning"])
 
 
 def test_dual_screening_reports_agreement_and_conflicts(team):
@@ -104,12 +104,12 @@ def test_dual_screening_reports_agreement_and_conflicts(team):
     ben.decide(9, "include")
     says(
         ana,
-        "8 records were screened on title and abstract by 2 reviewers (ana, ben).",
+        "Two reviewers (ana, ben) screened eight records on title and abstract.",
         "Each record had at least two reviewers. Reviewers worked independently",
-        "6 of 8 comparisons (75.0%; Cohen's kappa 0.47)",
-        "1 conflict was settled",
-        "1 conflict was still open",
-        "awaited on 1 record",
+        "6 of 8 paired decisions (75.0%; Cohen's kappa 0.47)",
+        "settled one conflict",
+        "awaited for one conflict",
+        "awaited on one record",
         never=["lifted"],
     )
     ana.team.unblind()

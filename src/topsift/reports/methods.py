@@ -23,6 +23,7 @@ MODELS = {
     "svm-topics": "a support vector machine on LDA topics",
     "svm-term-topics": "a support vector machine on term-enriched LDA topics",
 }
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
 def paragraph(facts: Methods, flow: Flow) -> str:
@@ -43,19 +44,20 @@ def _records(facts: Methods, flow: Flow) -> Iterator[str]:
     if not status.records:
         yield "No search has been imported yet."
         return
-    yield f"{_count(len(flow.searches), 'search')} identified {_count(status.records, 'record')}."
+    found = f"From {_count(len(flow.searches), 'search')}, {_were(status.records, 'record')}"
     if status.duplicates:
-        by_hand = f", {facts.merged_by_hand:,} of them by hand" if facts.merged_by_hand else ""
-        removed = _were(status.duplicates, "duplicate")
-        how = by_hand or " automatically"
-        yield f"{removed} removed{how}, leaving {status.publications:,}."
+        how = f"{facts.merged_by_hand:,} by hand" if facts.merged_by_hand else "automatically"
+        removed = f"{_were(status.duplicates, 'duplicate')} removed ({how})"
+        yield f"{found} identified and {removed}, leaving {status.publications:,}."
+    else:
+        yield f"{found} identified, and none was removed as a duplicate."
     if facts.doubtful:
-        yield f"{_were(facts.doubtful, 'pair', ' of possible duplicates')} kept apart unchecked."
+        yield f"Possible duplicates ({_count(facts.doubtful, 'pair')}) were left unchecked."
 
 
 def _screening(facts: Methods) -> Iterator[str]:
     status = facts.status
-    yield from _reviewers(facts, "abstract", "record", "screened on title and abstract")
+    yield from _reviewers(facts, "abstract", "record", "screened {} on title and abstract")
     if status.waiting:
         yield f"A further decision is awaited on {_count(status.waiting, 'record')}."
     if facts.unblindings:
@@ -68,18 +70,17 @@ def _reviewers(facts: Methods, name: str, noun: str, done: str) -> Iterator[str]
     if not stage.screened:
         return
     people = len(stage.reviewers)
-    who = _count(people, "reviewer") + (f" ({', '.join(stage.reviewers)})" if people > 1 else "")
+    who = _count(people, "reviewer").capitalize()
+    if people > 1:
+        who += f" ({', '.join(stage.reviewers)})"
     imported = facts.served["imported"] if name == "abstract" else 0
-    if not people:
-        yield f"{_were(stage.screened, noun)} {done} outside Topsift."
-    elif imported:
-        yield f"{_were(stage.screened, noun)} {done}, in Topsift by {who} or earlier."
-    else:
-        yield f"{_were(stage.screened, noun)} {done} by {who}."
-    if imported:
+    if people:
+        work = done.format(_count(stage.screened, noun))
+        yield f"{who} {work}{', counting imported decisions' if imported else ''}."
+    if imported or not people:
         yield (
-            f"The decisions on {_count(imported, noun)} were imported from a file, which does not"
-            " show who made them or how."
+            f"The decisions on {_count(imported or stage.screened, noun)} were imported from a"
+            " file, which does not show who made them or how."
         )
     if people < 2:
         return
@@ -104,13 +105,13 @@ def _agreement(agreement: Agreement, people: int) -> Iterator[str]:
         kappa = "undefined" if agreement.kappa is None else f"{agreement.kappa:.2f}"
         pooled = ", pooled over pairs of reviewers" if people > 2 else ""
         yield (
-            f"They agreed in {agreement.agreed:,} of {_count(agreement.compared, 'comparison')}"
+            f"They agreed in {agreement.agreed:,} of {agreement.compared:,} paired decisions"
             f" ({agreement.percent:.1f}%; Cohen's kappa {kappa}{pooled})."
         )
     if agreement.resolved:
-        yield f"{_were(agreement.resolved, 'conflict')} settled by a recorded resolution."
+        yield f"A recorded resolution settled {_count(agreement.resolved, 'conflict')}."
     if agreement.conflicts:
-        yield f"{_were(agreement.conflicts, 'conflict')} still open."
+        yield f"A resolution is awaited for {_count(agreement.conflicts, 'conflict')}."
 
 
 def _ranking(facts: Methods) -> Iterator[str]:
@@ -123,7 +124,7 @@ def _ranking(facts: Methods) -> Iterator[str]:
         queries = ("likeliest first" if q == "likeliest" else f"by “{q}”" for q in facts.queries)
         yield f"They were shown {' or '.join(queries)}; the software excluded none."
     if chosen := facts.served["chosen"]:
-        yield f"{_were(chosen, 'record')} picked by hand rather than by the ranking."
+        yield f"Reviewers picked {_count(chosen, 'record')} by hand."
 
 
 def _stopping(facts: Methods) -> Iterator[str]:
@@ -206,25 +207,26 @@ def _full_text(facts: Methods, flow: Flow) -> Iterator[str]:
     if not (sought := sum(arm.sought for arm in arms)):
         return
     maybe = facts.status.maybe - facts.status.conflicts
-    doubts = f", {maybe:,} of them marked as uncertain" if maybe else ""
-    yield f"Full texts were sought for {_count(sought, 'record')}{doubts}."
-    yield from _reviewers(facts, "full_text", "report", "decided at the full-text stage")
-    if missing := sum(arm.not_retrieved for arm in arms):
-        yield f"{_were(missing, 'report')} not retrieved."
+    doubts = f" ({maybe:,} marked as uncertain)" if maybe else ""
+    missing = sum(arm.not_retrieved for arm in arms)
+    lost = f", and {missing:,} could not be retrieved" if missing else ""
+    yield f"Full texts were sought for {_count(sought, 'record')}{doubts}{lost}."
+    yield from _reviewers(facts, "full_text", "report", "decided on {} at the full-text stage")
     if awaiting := sum(arm.awaiting for arm in arms):
         yield f"Assessment is still to be completed for {_count(awaiting, 'report')}."
     if any(arm.assessed for arm in arms):
-        reports = f" in {_count(flow.reports, 'report')}"
-        yield f"{_were(flow.studies, 'study', reports)} included."
+        reports = _count(flow.reports, "report")
+        yield f"The review includes {_count(flow.studies, 'study')} in {reports}."
 
 
 def _count(number: int, noun: str) -> str:
     plural = {"search": "searches", "study": "studies"}.get(noun, f"{noun}s")
-    return f"{number:,} {noun if number == 1 else plural}"
+    written = _NUMBERS[number] if number < len(_NUMBERS) else f"{number:,}"
+    return f"{written} {noun if number == 1 else plural}"
 
 
-def _were(number: int, noun: str, then: str = "") -> str:
-    return f"{_count(number, noun)}{then} {'was' if number == 1 else 'were'}"
+def _were(number: int, noun: str) -> str:
+    return f"{_count(number, noun)} {'was' if number == 1 else 'were'}"
 
 
 def _span(low: object, high: object) -> str:
