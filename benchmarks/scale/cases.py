@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
+import topsift
 from benchmarks.scale.bench import Bench
 
 IMPORTS = ["ris", "csv", "nbib", "wos.txt", "enw", "pubmed.xml", "endnote.xml", "bib", "xlsx"]
@@ -34,6 +35,10 @@ class Case:
             bench.search("csv")
         elif name in ("dedup", "features"):
             bench.search()
+        elif name == "reopen":
+            # A newer version of the features would otherwise be timed computing them.
+            with topsift.Review.open(bench.review()) as review:
+                review.prepare()
         else:
             bench.review()
         if name == "rank":
@@ -63,7 +68,7 @@ CASES = [
     *_cases(["rank"], "python cli"),
     *_cases(["simulate:default"], "python cli", 50_000),
     *_cases([f"simulate:{name}" for name in PAPERS], "cli", 5_000),
-    *_cases(["study:cichosz-2024", "study:mo-2015"], "python cli", 500),
+    *_cases(["study:cichosz-2024", "study:mo-2015"], "python cli", 5_000),
 ]
 
 
