@@ -59,6 +59,11 @@ def test_rayyan_reasons_labels_notes_and_conflicts(load):
     assert "disagreed" in reading.problems[0].cause
 
 
+def test_rayyan_bibtex(load):
+    text = '@article{r1, title={A}, note={RAYYAN-INCLUSION: {"Ann"=>"Included"}}}'
+    assert verdicts(load(text)) == {0: "include"}
+
+
 def test_the_last_tool_to_touch_an_export_decides(load):
     assert verdicts(load("title,topsift_decision,asreview_label\nA,Include,0\n")) == {0: "include"}
     text = "title,topsift_decision,asreview_label,asreview_time\nA,unread,0,noon\nB,maybe,,\n"

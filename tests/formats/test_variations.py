@@ -129,8 +129,16 @@ def test_unknown_columns_can_be_mapped(load):
         load(text, columns={"title": "Kop"})
 
 
+def test_one_damaged_character_spoils_no_other(load):
+    reading = load(("title\n" + "Crème brûlée\n" * 500).encode() + b"Cut \xc3 short\n")
+    assert reading.records[0].title == "Crème brûlée"
+    assert [problem.line for problem in reading.problems] == [502]
+
+
 def test_a_late_accent_decides_the_encoding(load):
-    text = "title\n" + "A plain title of a paper\n" * 12_000 + "Crème brûlée\n"
+    plain = "A plain title of a paper\n" * 6000
+    # The dash alone would read the same in the Russian encoding.
+    text = f"title\n{plain * 2}Eels — a life\n{plain}Crème brûlée\n"
     assert load(text.encode("cp1252")).records[-1].title == "Crème brûlée"
 
 

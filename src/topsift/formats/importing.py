@@ -67,7 +67,7 @@ def _read(
                 raise
     label_column = asreview_column(parsed.columns)
 
-    reading = Reading(parsed.format, problems=source.problems, columns=parsed.columns)
+    reading = Reading(parsed.format, columns=parsed.columns)
     kept_names: set[str] = set()
     found_decisions = False
     for line, fields in parsed.entries:
@@ -105,7 +105,8 @@ def _read(
     if not need_labels:
         offered = [name for name in parsed.columns if name in kept_names]
         reading.decision_columns = likely_columns(offered, reading.records)
-    reading.problems.sort(key=lambda problem: problem.line or 0)
+    # A reader that passes over the file twice meets its problems twice.
+    reading.problems = sorted(dict.fromkeys(source.problems), key=lambda found: found.line or 0)
     return reading
 
 

@@ -32,7 +32,7 @@ ASREVIEW_LABELS = {"include": 1, "exclude": 0}
 
 _ITEM = re.compile(r"(?:[^\\;]|\\.?)+", re.DOTALL)
 _ESCAPED = re.compile(r"\\([\\;])")
-_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<= ) ")
+_UNSAFE_IN_JSON = re.compile(r"[\x7f-\x9f\ufeff\ufffe\uffff]|[^\S ]|(?<= ) ")
 
 # Put before the name of an extra column that Topsift or ASReview would take for one of its own.
 ORIGINAL = "original: "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import io
+import re
 import struct
 import zipfile
 import zlib
@@ -25,8 +26,10 @@ BLOCK = 2**18
 # measure of mess. Scientific text is full of symbols, which that alone counts against UTF-8.
 ENCODINGS = {
     "utf_8": 2.0, "utf_16": 9.0, "utf_32": 9.0, "utf_16_le": 0.0,
-    "cp1252": 0.8, "cp1251": 0.0, "gb18030": 0.0, "cp932": 0.0,
+    "cp1252": 1.0, "cp1251": 0.0, "gb18030": 0.0, "cp932": 0.0,
 }  # fmt: skip
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_BETWEEN_CHARACTERS = re.compile(rb"[\x00-\x2f]")  # never part of a longer one
 # What the standard library raises on a damaged, encrypted or exotic archive.
 UNPACKING_ERRORS = (
     OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, struct.error,
@@ -101,20 +104,33 @@ class Source:
     def encoding(self) -> str:
         from charset_normalizer import from_bytes
 
+        # The thresholds stop it from ruling an encoding out by the language that it guesses.
         matches = from_bytes(
-            self._sample(), cp_isolation=list(ENCODINGS), threshold=99, preemptive_behaviour=False
+            self._sample(),
+            cp_isolation=list(ENCODINGS),
+            threshold=99,
+            language_threshold=2,
+            preemptive_behaviour=False,
         )
         if not matches:
             raise self.error("it is not text in a known encoding; save it as UTF-8")
-        return min(matches, key=lambda match: match.chaos - ENCODINGS[match.encoding]).encoding
+        mess = {name: match.chaos for match in matches for name in match.could_be_from_charset}
+        return min(mess, key=lambda name: mess[name] - ENCODINGS[name])
 
     def _sample(self) -> bytes:
-        """The first stretch that is not plain ASCII, so that a large file need not be in memory."""
-        for block in self.blocks():
-            if b"\0" in block:
+        """The text around the first byte that is not ASCII.
+
+        It is short, so that a large file need not be in memory, and one damaged character further
+        on does not change how all the others are read.
+        """
+        for number, block in enumerate(self.blocks()):
+            if number == 0 and b"\0" in block[:2048]:  # two or four bytes to a character
                 return block
-            if not block.isascii():
-                return block + self.file.readline(limits.MAX_RECORD)
+            if not block.isascii() and (first := _NOT_ASCII.search(block)):
+                self.file.seek(max(0, number * BLOCK + first.start() - 200))
+                stretch = self.file.read(BLOCK)
+                end = _BETWEEN_CHARACTERS.search(stretch, 2048)
+                return stretch[: end.start()] if end else stretch
         return b""
 
     @contextmanager
@@ -134,12 +150,19 @@ class Source:
         with self.text() as text:
             return text.read(BLOCK).replace("\ufeff", "")
 
+    @cached_property
+    def _holds_replacements(self) -> bool:
+        """Whether characters were already lost before this file was written."""
+        return self.encoding != "utf_8" or self.count("\ufffd".encode()) > 0
+
     def lines(self) -> Iterator[str]:
         """Each line with its newline. Byte-order marks go, as joined files have them midway."""
         with self.text() as text:
             for number, line in enumerate(iter(partial(text.readline, limits.MAX_RECORD), ""), 1):
                 if len(line) >= limits.MAX_RECORD:
                     raise self.error(limits.RECORD_TOO_LONG, number)
+                if "\ufffd" in line and not self._holds_replacements:
+                    self.report(number, "a damaged character, or one in another encoding, is lost")
                 yield line if line[0] != "\ufeff" else line.lstrip("\ufeff") or "\n"
 
 

@@ -99,6 +99,8 @@ def abstract(text: str) -> str:
 
 
 def year(text: str) -> int | None:
+    if len(text) == 5 and text[1] in ",. \xa0":  # a spreadsheet's thousands separator
+        text = text[0] + text[2:]
     match = _YEAR.search(text)
     return int(match[1]) if match else None
 

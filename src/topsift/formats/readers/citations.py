@@ -217,7 +217,7 @@ OVID = Tagged(
     "Ovid text",
     (r"^<\d+[.>]", r"^ ?(?:UI|AN)  - ", r"^ ?TI  - "),
     Layout(
-        re.compile(r" ?([A-Z][A-Z0-9])  - "),
+        re.compile(r" ?([A-Z][A-Z0-9])\s\s[-–]\s"),
         starts=frozenset({"VN", "UI"}),
         once=frozenset({"TI", "AN"}),
     ),
