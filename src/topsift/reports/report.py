@@ -72,5 +72,6 @@ def write_report(review: Review, path: str | PathLike[str]) -> None:
             "the name must end in .html for the report (print that for a PDF),"
             " or in .svg or .png for its flow diagram",
         )
-    with atomic_write(path, protected=[review.path], binary=True) as file:
+    review.check_output(path)
+    with atomic_write(path, binary=True) as file:
         file.write(content)

@@ -6,11 +6,14 @@ from pathlib import Path
 
 import click
 
+from topsift.cli.review_options import review_argument, reviewer_option
+
 
 @click.command("report")
-@click.argument("path", metavar="REVIEW", type=click.Path(path_type=Path))
-@click.argument("out", type=click.Path(path_type=Path))
-def command(path: Path, out: Path) -> None:
+@review_argument
+@click.argument("out", type=Path)
+@reviewer_option
+def command(path: Path, out: Path, reviewer: str | None) -> None:
     """Write the PRISMA 2020 report.
 
     OUT.html is one printable file with the flow diagram, a methods paragraph, the searches and
@@ -19,6 +22,6 @@ def command(path: Path, out: Path) -> None:
     from topsift.reports.report import write_report
     from topsift.review import Review
 
-    with Review.open(path) as review:
+    with Review.open(path, reviewer) as review:
         write_report(review, out)
     click.echo(f"Wrote {out}.")

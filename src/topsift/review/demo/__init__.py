@@ -17,6 +17,5 @@ def create_demo(path: str | PathLike[str]) -> Path:
     with Review.create(path) as review:
         review.configure(**table("themes")["protocol"])
         for search in searches():
-            details = {"database": search.database, "date": search.date, "query": search.query}
-            review.add_records(search.records, name=search.name, **details)
+            review.add_records(**vars(search))
     return Path(path)

@@ -12,7 +12,7 @@ from random import Random
 from typing import Any
 
 from topsift.records import Record
-from topsift.review.demo.invent import invent
+from topsift.review.demo.invent import Phrases, invent
 
 SEED = 1
 # The first search finds the publications before FIRST_ENDS; the second, those from SECOND_STARTS.
@@ -60,7 +60,7 @@ def _publications() -> list[tuple[Record, bool]]:
     random, numbers = Random(SEED), count(1)
     by_title: dict[str, tuple[Record, bool]] = {}
     for theme in table("themes")["themes"]:
-        phrases = {}
+        phrases: Phrases = {}
         for name in ("common", *theme["tables"]):
             phrases |= table("phrases")[name]
         wanted = len(by_title) + theme["count"]
