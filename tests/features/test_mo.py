@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from themed import themed
 
+import topsift
 from topsift import recipes
 from topsift.features import mo
 from topsift.loop import Learner, screen
@@ -20,9 +21,10 @@ def test_the_recipes_rank_a_theme_first(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("titles", [[], [""], ["", "12", "the"], ["One title", "Another", "Third"]])
+@pytest.mark.parametrize("titles", [[""], ["", "12", "the"], ["One title", "Another", "Third"]])
 def test_the_recipes_cope_with_next_to_no_text(name, titles):
     recipe = recipes.get(name)
+    assert recipe.features([]).matrix.shape[0] == 0
     learner = Learner.from_recipe(recipe, recipe.features(Record(title) for title in titles))
     learner.teach(np.arange(len(titles))[:2], [1, 0][: len(titles)])
     assert np.isfinite(learner.scores()).sum() == len(titles)
@@ -50,3 +52,19 @@ def test_topics_from_a_sample_apply_to_every_record(monkeypatch):
     records, themes = themed(300, noise=0)
     main = mo.term_topics(records, count=4).matrix.argmax(axis=1)
     assert len(set(zip(main, themes, strict=True))) == len(set(main)) == 4
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_recipes_serve_a_live_review(name, tmp_path):
+    records, themes = themed(120)
+    path = tmp_path / "search.csv"
+    lines = [f"{record.title} ({row}),{record.abstract}" for row, record in enumerate(records)]
+    path.write_text("\n".join(["title,abstract", *lines]))
+    relevant = {f"{records[row].title} ({row})" for row in np.flatnonzero(themes == 0)}
+    with topsift.Review.create(tmp_path / "eyes.topsift") as review:
+        review.add(path)
+        review.configure(recipe=name)
+        for _ in range(45):
+            record = review.next()
+            review.decide(record.id, "include" if record.title in relevant else "exclude")
+        assert review.status().included >= 28

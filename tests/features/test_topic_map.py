@@ -93,3 +93,8 @@ def test_similar_bubbles_are_near_each_other():
     distances = np.linalg.norm(centres[:, None] - centres, axis=-1)
     alike = family[:, None] == family
     assert distances[alike & (distances > 0)].mean() < 0.7 * distances[~alike].mean()
+
+
+def test_a_lazy_search_without_a_key_gives_the_same_map():
+    records, _ = themed(60)
+    assert map_topics(iter(records)).topics == map_topics(records).topics != []

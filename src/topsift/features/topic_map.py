@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,14 +59,15 @@ def map_topics(
 ) -> TopicMap:
     """Find the topics, calling `progress(done, total)` on the way.
 
-    `key` stands for the records' content, so that a cached map need not read them. `total` is the
-    length of a lazy iterable, and only serves the progress reports.
+    `key` stands for the records' content, so that a cached map need not read them. A lazy
+    iterable is read once, and cached only under a key; its length, `total`, serves the progress
+    reports.
     """
-    if key is None:
-        records = list(records)
-        key = content_key(records)
-    meter = _Meter(len(records) if isinstance(records, Sized) else total or 0, progress)
-    stored = cached("topic-map", repr((key, seed, _VERSION)), lambda: _map(records, seed, meter))
+    if isinstance(records, Sized):
+        total, key = len(records), key or content_key(records)
+    meter = _Meter(total or 0, progress)
+    compute = partial(_map, records, seed, meter)
+    stored = cached("topic-map", repr((key, seed, _VERSION)), compute) if key else compute()
     meter.applied(1)
     main = stored["main"]
     sizes = np.bincount(main[main != NO_TOPIC]).tolist()

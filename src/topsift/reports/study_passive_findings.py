@@ -51,9 +51,12 @@ def _show(models: Mapping[str, Scores], measures: Iterable[int]) -> str:
     )
 
 
-def _leads(models: Mapping[str, Scores], name: str, measures: list[int]) -> bool:
-    others = (values for other, values in models.items() if other != name)
-    return all((models[name][measures] > values[measures]).all() for values in others)
+def _leader(claim: str, models: Mapping[str, Scores], name: str, measures: list[int]) -> Finding:
+    """The claim that one model is ahead of the others on all of the measures."""
+    rivals = np.max([values for other, values in models.items() if other != name], axis=0)
+    missed = [MEASURES[index] for index in measures if models[name][index] <= rivals[index]]
+    gap = f"Not on {', '.join(missed)}. " if missed else ""
+    return Finding(claim, not missed, gap + _show(models, measures))
 
 
 def _topics_find_more(results: Results) -> Finding:
@@ -69,13 +72,13 @@ def _topics_find_more(results: Results) -> Finding:
 def _words_win_otherwise(results: Results) -> Finding:
     models = _by_kind(results, "linear")
     claim = "With a linear kernel, BOW leads on every other measure"
-    return Finding(claim, _leads(models, BOW, _ALL_BUT_RECALL), _show(models, _ALL_BUT_RECALL))
+    return _leader(claim, models, BOW, _ALL_BUT_RECALL)
 
 
 def _linear_suits_words(results: Results) -> Finding:
     models = _by_kernel(results, BOW)
     claim = "BOW does best with the linear kernel"
-    return Finding(claim, _leads(models, "LINEAR", [F1]), _show(models, [F1]))
+    return _leader(claim, models, "LINEAR", [F1])
 
 
 def _words_fail_with_other_kernels(results: Results) -> Finding:
@@ -93,17 +96,20 @@ def _words_fail_with_other_kernels(results: Results) -> Finding:
 
 def _topics_survive_other_kernels(results: Results) -> Finding:
     kernels = {kernel.upper(): _by_kind(results, kernel) for kernel in KERNELS[1:]}
+    scaled = {f"{k.upper()} with scale gamma": _by_kind(results, f"{k} scale") for k in KERNELS[1:]}
     return Finding(
         f"With RBF and POLY, topics beat BOW by a large margin (taken as {LARGE} in F1)",
         all(min(m[TPC][F1], m[TE][F1]) > m[BOW][F1] + LARGE for m in kernels.values()),
-        " ".join(f"{kernel}, {_show(models, [F1])}" for kernel, models in kernels.items()),
+        " ".join(
+            f"{kernel}, {_show(models, [F1])}" for kernel, models in (kernels | scaled).items()
+        ),
     )
 
 
 def _linear_suits_topics(results: Results) -> Finding:
     models = _by_kernel(results, TPC)
     claim = "On topics, the linear kernel leads on every measure but recall"
-    return Finding(claim, _leads(models, "LINEAR", _ALL_BUT_RECALL), _show(models, _ALL_BUT_RECALL))
+    return _leader(claim, models, "LINEAR", _ALL_BUT_RECALL)
 
 
 def _kernel_ranking(results: Results) -> Finding:
