@@ -86,7 +86,7 @@ def test_unread_records_are_never_counted_as_excluded(review):
     review.progress.finish()
     assert counts(review)["Records left unread*"] == 10
     assert counts(review)["Records excluded by reviewers"] == 1
-    assert "No reviewer read or excluded them" in chart(review.prisma()).notes[0]
+    assert "No reviewer screened or excluded them" in chart(review.prisma()).notes[0]
 
 
 def test_citation_searching_is_its_own_arm_and_studies_are_not_reports(review, papers):

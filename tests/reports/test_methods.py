@@ -41,7 +41,7 @@ def test_an_unfinished_review_says_so(review):
         "One reviewer screened three records on title and abstract.",
         "linear support vector machine",
         "not finished, with nine records unread",
-        "sought for two records (1 marked as uncertain)",
+        "passed two records (1 marked as uncertain)",
         never=["stopped", "independently"],
     )
 
@@ -80,7 +80,7 @@ def test_an_update_is_told_apart_from_the_first_search(review, papers):
     review.add_records(papers(6, 10), name="update.ris")
     says(
         review,
-        "two duplicates were removed (automatically), leaving 16.",
+        "two duplicates were removed automatically, leaving 16.",
         "The first round held 12 records. Screening stopped",
         "A later search added four new records",
         "not finished, with four records unread",
@@ -105,7 +105,7 @@ def test_dual_screening_reports_agreement_and_conflicts(team):
     says(
         ana,
         "Two reviewers (ana, ben) screened eight records on title and abstract.",
-        "Each record had at least two reviewers. Reviewers worked independently",
+        "Each of these records had at least two reviewers. Reviewers worked independently",
         "6 of 8 paired decisions (75.0%; Cohen's kappa 0.47)",
         "settled one conflict",
         "awaited for one conflict",
@@ -120,6 +120,6 @@ def test_sharing_the_work_is_not_called_independent_screening(review):
     ana, ben = review.acting_as("ana"), review.acting_as("ben")
     ana.decide(1, "exclude")
     ben.decide(2, "exclude")
-    says(ana, "Each record had one reviewer.", never=["independently", "kappa"])
+    says(ana, "Each of these records had one reviewer.", never=["independently", "kappa"])
     ben.decide(1, "exclude")
     says(ana, "two reviewers judged 1 of them", never=["independently"])

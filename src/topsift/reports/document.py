@@ -27,11 +27,11 @@ CSP = f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'"
 def document(title: str, facts: Methods, flow: Flow, curve: RecallCurve) -> str:
     draft = "Draft: selection is not complete, so the counts and the methods will change."
     sections = {
-        "Study selection": f"<figure>{diagram.svg(chart(flow))}</figure>",
-        "Methods": f'<p id="methods">{escape(paragraph(facts, flow))}</p>',
         "Question and criteria": _definitions(
             [("Question", facts.protocol.question), ("Criteria", facts.protocol.criteria)]
         ),
+        "Methods": f'<p id="methods">{escape(paragraph(facts, flow))}</p>',
+        "Study selection": f"<figure>{diagram.svg(chart(flow))}</figure>",
         "Searches": _searches(flow),
         "Reports excluded at full text": _reasons(flow),
         "Screening progress": _progress(curve),

@@ -22,7 +22,7 @@ SOURCES = {
 }
 _UNREAD_NOTE = (
     "* Topsift ranked the records, and screening stopped before these came up."
-    " No reviewer read or excluded them."
+    " No reviewer screened or excluded them."
 )
 _CREDIT = "Adapted from the PRISMA 2020 flow diagram: Page MJ, et al. BMJ 2021;372:n71. CC BY 4.0."
 

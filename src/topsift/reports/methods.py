@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from topsift.reports.flow import is_complete
+
 if TYPE_CHECKING:
     from topsift.review.agreement import Agreement
     from topsift.review.methods import Methods
@@ -46,8 +48,8 @@ def _records(facts: Methods, flow: Flow) -> Iterator[str]:
         return
     found = f"From {_count(len(flow.searches), 'search')}, {_were(status.records, 'record')}"
     if status.duplicates:
-        how = f"{facts.merged_by_hand:,} by hand" if facts.merged_by_hand else "automatically"
-        removed = f"{_were(status.duplicates, 'duplicate')} removed ({how})"
+        how = f"({facts.merged_by_hand:,} by hand)" if facts.merged_by_hand else "automatically"
+        removed = f"{_were(status.duplicates, 'duplicate')} removed {how}"
         yield f"{found} identified and {removed}, leaving {status.publications:,}."
     else:
         yield f"{found} identified, and none was removed as a duplicate."
@@ -85,10 +87,10 @@ def _reviewers(facts: Methods, name: str, noun: str, done: str) -> Iterator[str]
     if people < 2:
         return
     if not stage.twice:
-        yield f"Each {noun} had one reviewer."
+        yield f"Each of these {noun}s had one reviewer."
         return
     if stage.twice == stage.screened:
-        yield f"Each {noun} had at least two reviewers."
+        yield f"Each of these {noun}s had at least two reviewers."
     else:
         yield f"At least two reviewers judged {stage.twice:,} of them, and one judged the rest."
     # In single screening nothing is hidden, so a second opinion need not be an independent one.
@@ -184,9 +186,14 @@ def _round(facts: Methods, each: Round) -> Iterator[str]:
 def _estimate(advice: Advice) -> str:
     # Rounded down, so that 99.6% never reads as all of them.
     low, high = (math.floor(100 * share + 1e-9) for share in advice.recall)
+    if not advice.estimated:
+        return (
+            f"By that test, at most {advice.left[1]:,} of the unread records were relevant, which"
+            f" puts recall at {low}% or more."
+        )
     return (
         f"An estimated {_span(*advice.left)} of the unread records were relevant, which puts"
-        f" recall at {_span(f'{low}%', f'{high}%')}."
+        f" recall at {_span(f'{low}%', f'{high}%')} (90% range)."
     )
 
 
@@ -209,14 +216,15 @@ def _full_text(facts: Methods, flow: Flow) -> Iterator[str]:
     maybe = facts.status.maybe - facts.status.conflicts
     doubts = f" ({maybe:,} marked as uncertain)" if maybe else ""
     missing = sum(arm.not_retrieved for arm in arms)
-    lost = f", and {missing:,} could not be retrieved" if missing else ""
-    yield f"Full texts were sought for {_count(sought, 'record')}{doubts}{lost}."
-    yield from _reviewers(facts, "full_text", "report", "decided on {} at the full-text stage")
+    lost = f"; {_count(missing, 'report')} could not be retrieved" if missing else ""
+    yield f"Screening passed {_count(sought, 'record')}{doubts} to the full-text stage{lost}."
+    yield from _reviewers(facts, "full_text", "report", "decided on {} at that stage")
     if awaiting := sum(arm.awaiting for arm in arms):
-        yield f"Assessment is still to be completed for {_count(awaiting, 'report')}."
+        yield f"No full-text outcome is recorded yet for {_count(awaiting, 'report')}."
     if any(arm.assessed for arm in arms):
         reports = _count(flow.reports, "report")
-        yield f"The review includes {_count(flow.studies, 'study')} in {reports}."
+        so_far = "" if is_complete(flow) else " so far"
+        yield f"The review{so_far} includes {_count(flow.studies, 'study')} in {reports}."
 
 
 def _count(number: int, noun: str) -> str:
