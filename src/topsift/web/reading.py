@@ -15,17 +15,18 @@ _HEADING_WORD = (
     "|materials?|methods?|methodology|approach|interventions?|exposures?|outcomes?|measures?"
     "|measurements?|results?|findings|limitations?|conclusions?|interpretation|discussion"
     "|implications?|relevance|significance|summary|funding|registration|sources?|selection"
-    "|criteria|extraction|synthesis|analysis|strategy|collection)"
+    "|criteria|extraction|synthesis|analysis|strategy|collection|motivation|presentation)"
+    r"(?:\(s\))?"
 )
-_QUALIFIER = "(?:main|primary|secondary|key|study|data|search|trial|clinical|research|authors'?)"
+_QUALIFIER = "(?:main|principal|case|primary|secondary|key|study|data|search|trial|clinical|research|authors'?)"
 _PART = rf"(?:{_QUALIFIER} )?{_HEADING_WORD}(?: {_HEADING_WORD})?"
 _KNOWN = rf"(?i:{_PART}(?:(?:,? and |, | & |/){_PART}){{0,3}})"
-_START = r"(?:^|(?<=[.?!)\]] )|(?<=[.?!])|(?<=\n))"
+_START = r"(?:^|(?<=[.?!)\]] )|(?<=[.?!])|(?<=\n)|(?<=\., ))"  # Ovid adds the comma
 _HEADING = re.compile(
     rf"{_START}(?=[A-Z])(?:"
     rf"({_KNOWN})(?: ?:|\.(?= [A-Z0-9])| ?[-–—](?= ?[A-Z][a-z ]))"
     r"|([A-ZÀ-Þ]{4,20}(?:[ ,/&'-]{1,3}[A-ZÀ-Þ]{1,20}){0,6}|AIM(?: [A-Z]{2,20}){1,4}) ?:"
-    rf"|({_KNOWN})(?<=[A-Z])(?= [A-Z0-9])"
+    rf"|({_KNOWN})(?:(?<=[A-Z])(?= [A-Z0-9])|(?= [A-Z][a-z ]))"  # exports often drop the colon
     r")\s*"
 )
 
@@ -37,7 +38,7 @@ def sections(abstract: str) -> list[tuple[str, str]]:
         return [("", abstract)]
     ends = [match.start() for match in found[1:]] + [len(abstract)]
     parts = [
-        (match[1] or match[2] or match[3], abstract[match.end() : end].strip())
+        (match[1] or match[2] or match[3], abstract[match.end() : end].strip().removesuffix(","))
         for match, end in zip(found, ends, strict=True)
     ]
     opening = abstract[: found[0].start()].strip()

@@ -15,8 +15,7 @@ from topsift.errors import FileError
 if TYPE_CHECKING:
     from django.core.files.uploadedfile import UploadedFile
 
-    from topsift.review import Review
-    from topsift.review.results import FileSummary, ImportSummary
+    from topsift.review import FileSummary, ImportSummary, Review
     from topsift.web.jobs import Progress
 
 

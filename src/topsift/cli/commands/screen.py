@@ -3,8 +3,14 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+from topsift.cli.terminal import progress
+
+if TYPE_CHECKING:
+    from topsift.review import Review
 
 LOOPBACK = "127.0.0.1"
 
@@ -36,14 +42,25 @@ def command(path: Path | None, files: tuple[Path, ...], port: int, no_browser: b
     path = path or Path()
     with listen(LOOPBACK, port) as listener:
         if path.is_dir() and not files:
-            shelf, name = Shelf(path), None
-        else:
-            shelf = Shelf(path.parent)
-            review = Review.open_or_create(path)
+            solo.run(Shelf(path), listener, announce, not no_browser)
+            return
+        with Review.open_or_create(path) as review:
             if files:
-                review.add(*files)
-            name = shelf.adopt(path, review)
-        solo.run(shelf, listener, announce, not no_browser, name)
+                _add(review, files)
+            shelf = Shelf(path.parent)
+            solo.run(shelf, listener, announce, not no_browser, shelf.adopt(path, review))
+
+
+def _add(review: Review, files: tuple[Path, ...]) -> None:
+    with progress("Importing") as report:
+        summary = review.add(*files, progress=report)
+    for problem in summary.problems:
+        click.echo(problem, err=True)
+    click.echo(
+        f"Read {summary.read:,} records: {summary.added:,} new, {summary.duplicates:,} duplicates,"
+        f" {summary.missing_abstracts:,} without an abstract.",
+        err=True,
+    )
 
 
 def announce(link: str) -> None:

@@ -17,7 +17,7 @@ from topsift.web.views.records import back
 if TYPE_CHECKING:
     from topsift.records import Record
 
-WORDS_SHOWN = 70
+WORDS_SHOWN = 50
 COMPARED = {
     "title": "Title",
     "authors": "Authors",

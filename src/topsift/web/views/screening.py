@@ -15,7 +15,7 @@ from topsift.web import inputs
 from topsift.web.access import Visit
 from topsift.web.views.waiting import ranking_page
 
-RECENT = 5
+RECENT = 4
 
 
 def screen(request: HttpRequest, visit: Visit) -> HttpResponse:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from topsift.review.topics import Topic
 
 SIDE = 600  # of the map, in its own units
-LETTER, LINE = 6.4, 13  # room that a label needs
+LETTER, LINE = 0.56, 1.2  # the room that text needs, as shares of its size
 
 
 def topics(request: HttpRequest, visit: Visit) -> HttpResponse:
@@ -36,17 +36,22 @@ def _screened_share(topic: Topic) -> float:
 def _bubble(topic: Topic) -> dict[str, Any]:
     """A circle whose rim fills up as its topic is screened, with as much of its name as fits."""
     x, y, radius = topic.x * SIDE, topic.y * SIDE, max(topic.radius * SIDE - 3, 4)
-    width = max(int(1.75 * radius / LETTER), 4)
-    name = topic.label.split(",")[0]
-    words = [word if len(word) <= width else word[: width - 1] + "…" for word in name.split()]
-    lines = textwrap.wrap(" ".join(words), width)[: max(int(1.2 * radius / LINE), 1)]
-    top = y - LINE * (len(lines) - 1) / 2
+    size = round(min(max(radius / 4, 12), 18))
+    width, rows = max(int(1.7 * radius / (LETTER * size)), 4), max(int(radius / size), 1)
+    lines: list[str] = []
+    for term in topic.label.split(", "):
+        words = [word if len(word) <= width else word[: width - 1] + "…" for word in term.split()]
+        wrapped = textwrap.wrap(" ".join(words), width)
+        if not lines or len(lines) + len(wrapped) <= min(rows, 3):
+            lines += wrapped[:rows]
+    top = y - LINE * size * (len(lines) - 1) / 2
     return {
         "topic": topic,
         "x": round(x),
         "y": round(y),
         "radius": round(radius),
-        "lines": [(round(top + LINE * row), line) for row, line in enumerate(lines)],
+        "size": size,
+        "lines": [(round(top + LINE * size * row), line) for row, line in enumerate(lines)],
         "screened": round(100 * _screened_share(topic), 1),
         "included": round(100 * topic.included / max(topic.publications, 1), 1),
     }

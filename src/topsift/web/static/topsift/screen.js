@@ -53,8 +53,11 @@ on("click", "[form=decision], [form=undo]", (button, event) => {
   else keepFocus = event.detail === 0 && document.activeElement === button && bar.contains(button);
 });
 
-on("submit", "#decision, #undo", (form, event) => {
-  attempt = { form, button: event.submitter };
+// The buttons outlive the forms that they send, so htmx cannot tell which one was pressed.
+on("htmx:configRequest", "#decision, #undo", (form, event) => {
+  const button = event.detail.triggeringEvent.submitter;
+  if (button.name) event.detail.parameters[button.name] = button.value;
+  attempt = { form, button };
 });
 
 on("htmx:beforeRequest", "#decision, #undo", () => {
@@ -80,6 +83,7 @@ byId("retry").addEventListener("click", () => {
 });
 
 document.addEventListener("htmx:afterSwap", (event) => {
+  if (event.target.id === "why") event.target.scrollIntoView({ block: "nearest" });
   if (event.target.id !== "current") return;
   byId("unsaved").hidden = true;
   byId("messages").replaceChildren();
