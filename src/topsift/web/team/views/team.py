@@ -22,6 +22,7 @@ MODES = {
     "single": "Single: one person screens each record",
     "pilot": "Pilot: everyone screens the same sample, blind",
 }
+TEAM_EVENTS = ("mode", "members", "unblinded", "reblinded", "adopted")
 PILOT_SIZE = 50
 LARGEST_PILOT = 5000
 
@@ -33,7 +34,8 @@ def team(request: HttpRequest, visit: Visit) -> HttpResponse:
             {"key": key, "name": name, "mode": team.mode(key), "agreement": team.agreement(key)}
             for key, name in STAGES.items()
         ]
-        context = {"stages": stages, "people": _people(visit), "events": team.events()[::-1]}
+        events = [event for event in team.events() if event.kind in TEAM_EVENTS]
+        context = {"stages": stages, "people": _people(visit), "events": events[::-1]}
         context |= {"blind": team.blind, "hidden": team.hidden()}
     context |= {
         "modes": MODES,
