@@ -94,7 +94,11 @@ class Source:
 
     def count(self, marker: bytes) -> int:
         """How often `marker` occurs, but for the few that span two blocks."""
-        return sum(block.count(marker) for block in self.blocks())
+        # A reader may be part of the way through the file.
+        position = self.file.tell()
+        found = sum(block.count(marker) for block in self.blocks())
+        self.file.seek(position)
+        return found
 
     @cached_property
     def line_count(self) -> int:
