@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from topsift.review.results import FULL_TEXT
+from topsift.review.results import FULL_TEXT, UNSERVED
 
 
 class Logged(NamedTuple):
-    """A decision or resolution that has not been undone."""
+    """A line of the decision log."""
 
     id: int
     record: int
@@ -19,6 +19,7 @@ class Logged(NamedTuple):
     verdict: str
     reason: str
     served: str
+    undoes: int | None
     covers: list[int]
 
 
@@ -40,6 +41,11 @@ class Outcome:
     reason: str
     leaning: str
     resolved: bool
+
+
+def not_undone(lines: Sequence[Logged]) -> list[Logged]:
+    undone = {line.undoes for line in lines}
+    return [line for line in lines if line.action != "undo" and line.id not in undone]
 
 
 def standing_decisions(log: Iterable[Logged]) -> list[Logged]:
@@ -69,13 +75,17 @@ def votes(log: Iterable[Logged]) -> dict[int, list[Logged]]:
     return by_reviewer
 
 
-def independent_votes(log: Sequence[Logged], quorum: Quorum) -> dict[int, list[Logged]]:
-    """The votes at the moment when they were enough, after which they are no longer blind."""
+def independent_votes(lines: Sequence[Logged], quorum: Quorum) -> dict[int, list[Logged]]:
+    """The votes that were cast blind. A change or undo once they were enough does not count."""
     voters = set()
-    for count, entry in enumerate(log, 1):
-        voters.add(entry.reviewer)
+    for count, line in enumerate(lines, 1):
+        voters.add(line.reviewer)
         if len(voters) > 1 and quorum.met(voters):
-            return votes(log[:count])
+            cast = votes(not_undone(lines[:count]))
+            if len(cast) > 1 and quorum.met(set(cast)):
+                # A record is served only while it is blind, as it was for a pilot's third member.
+                later = (d for d in lines[count:] if d.served not in UNSERVED)
+                return votes(not_undone(list(later))) | cast
     return {}
 
 

@@ -13,6 +13,7 @@ from topsift.review.protocol import LONGEST_REASON
 from topsift.review.results import (
     FULL_TEXT,
     STAGES,
+    UNSERVED,
     VERDICTS,
     AlreadyDecidedError,
     BlindError,
@@ -20,7 +21,6 @@ from topsift.review.results import (
     limited,
     one_of,
 )
-from topsift.review.standings import STANDS
 from topsift.review.view import View, checked_id, complete, now, sent_to_full_text
 
 
@@ -58,8 +58,8 @@ def recent(view: View, count: int, stage: str | None) -> list[Decision]:
     """The reviewer's own latest decisions that could be undone, newest first."""
     return read(
         view,
-        f"""d.reviewer = :me AND stage = coalesce(:stage, stage) AND served != 'imported'
-        AND {STANDS}""",
+        """d.reviewer = :me AND stage = coalesce(:stage, stage) AND served != 'imported'
+        AND action != 'undo' AND NOT EXISTS (SELECT 1 FROM decisions WHERE undoes = d.id)""",
         "d.id DESC LIMIT :count",
         stage=stage and one_of("stage", stage, STAGES),
         count=max(count, 0),
@@ -68,9 +68,10 @@ def recent(view: View, count: int, stage: str | None) -> list[Decision]:
 
 def retried(view: View, key: str | None) -> Decision | None:
     """The line that an earlier attempt with this key logged."""
-    if key is None:
+    if not key:
         return None
-    found = read(view, "d.reviewer = :me AND key = :key", key=limited("key", key, 200))
+    limited("key", key, 200)
+    found = read(view, "d.reviewer = :me AND key = :key", key=key)
     return found[0] if found else None
 
 
@@ -113,7 +114,7 @@ def decide(
         served=leases.settle(view, stage, publication),
         time=now(),
         covers=json.dumps(view.members(publication)),
-        key=key and key.strip(),
+        key=key or None,
     )
     standings.refresh(view, [publication], [stage])
     return read(view, "d.id = :id", id=decision)[0]
@@ -145,12 +146,12 @@ def undo(
         FROM decisions WHERE id = :id""",
         id=decision.id,
         time=now(),
-        key=key and key.strip(),
+        key=key or None,
     )
     publication = view.publication(decision.record_id)
     standings.refresh(view, [publication], [decision.stage])
     leases.settle(view, decision.stage, publication)
-    if decision.served not in ("chosen", "imported"):
+    if decision.served not in UNSERVED:
         leases.grant(view, decision.stage, publication, decision.served)
     return decision
 

@@ -10,7 +10,7 @@ from topsift import __version__
 from topsift.review import audit, duplicates, progress, protocol, rounds, team
 from topsift.review.agreement import Agreement, agreement, in_stage
 from topsift.review.protocol import Protocol
-from topsift.review.results import STAGES
+from topsift.review.results import SERVED, STAGES, UNSERVED
 from topsift.review.rounds import SCREENED, Round
 from topsift.review.status import Status, status
 from topsift.review.team import Event
@@ -83,7 +83,7 @@ def methods(view: View) -> Methods:
         rounds=rounds.every(view),
         finishes=finishes,
         stopped_at=finishes[-1].time if counts.finished else "",
-        served=dict.fromkeys(("ranked", "other", "random", "chosen", "imported"), 0) | dict(served),
+        served=dict.fromkeys(SERVED + UNSERVED, 0) | dict(served),
         stages={stage: _stage_facts(view, stage) for stage in STAGES},
         audit=audit.result(view),
         audits=len(team.events(view, "audit")),
@@ -103,8 +103,8 @@ def _used(view: View, setting: str) -> list[str]:
         facts = json.loads(text)
         if setting in facts:
             if view.value(
-                """SELECT 1 FROM decisions WHERE id > :since AND id <= :until
-                AND stage = 'abstract' AND served IN ('ranked', 'other')""",
+                f"""SELECT 1 FROM decisions WHERE id > :since AND id <= :until
+                AND stage = 'abstract' AND served IN {SERVED}""",
                 since=since,
                 until=facts["after_decision"],
             ):

@@ -9,7 +9,7 @@ from topsift.errors import TopsiftError
 from topsift.records import Record
 from topsift.review import audit, catalogue, protocol, rounds
 from topsift.review.handle import Part
-from topsift.review.results import ABSTRACT
+from topsift.review.results import ABSTRACT, UNSERVED
 from topsift.review.rounds import CURRENT, SCREENED, Round
 from topsift.review.view import View, complete
 
@@ -135,7 +135,7 @@ def held_back(view: View, condition: str = "1") -> dict[int, int | None]:
                 THEN (SELECT count(*) FROM standings WHERE {SCREENED} AND first <= s.first) END
             FROM held_back AS h CROSS JOIN records AS r ON r.id = h.record
             LEFT JOIN standings AS s ON s.stage = 'abstract' AND s.publication = r.publication
-            WHERE {condition} AND (s.verdict IS NULL OR s.served NOT IN ('chosen', 'imported'))"""
+            WHERE {condition} AND (s.verdict IS NULL OR s.served NOT IN {UNSERVED})"""
         )
     )
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import re
 import sqlite3
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
@@ -31,12 +33,31 @@ class Protocol:
     @property
     def wanted(self) -> str:
         """The text that the first ranking looks for."""
-        return "\n".join([self.question, self.criteria, *self.include_terms]).strip()
+        return "\n".join([self.question, *_inclusive(self.criteria), *self.include_terms]).strip()
 
     @property
-    def default_ranking(self) -> bool:
-        """Whether records come in the order that the default stopping rule was validated on."""
-        return (self.recipe, self.query, self.batch or 1) == ("default", "likeliest", 1)
+    def served(self) -> str:
+        """How a record that the ranking offers counts for stopping."""
+        from topsift.stopping import Served, served_by
+
+        kind = served_by(self.recipe, self.query)
+        # The default rule was validated with a refit after every decision.
+        batched = kind is Served.RANKED and (self.batch or 1) > 1
+        return (Served.OTHER if batched else kind).name.lower()
+
+
+def _inclusive(criteria: str) -> Iterator[str]:
+    """The criteria without their exclusions, whose words would draw the wrong records up."""
+    under_exclusions = False
+    for sentence in re.split(r"\n|(?<=[.:])\s+|[;,]\s*(?=(?:but )?exclu)", criteria):
+        includes = re.search(r"\binclu(?!ding)", sentence, re.IGNORECASE)
+        excludes = re.search(r"\b(exclu(?!siv)|ineligible|not eligible)", sentence, re.IGNORECASE)
+        if includes:
+            under_exclusions = False
+        elif excludes and (sentence.endswith(":") or len(sentence.split()) <= 2):
+            under_exclusions = True
+        if includes or not (excludes or under_exclusions):
+            yield sentence
 
 
 def load(db: sqlite3.Connection) -> Protocol:

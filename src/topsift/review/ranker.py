@@ -116,7 +116,7 @@ class Ranker:
     def refit(self, rounds: tuple[int, ...], without: Collection[int] = ()) -> Shortlist:
         with self._lock, self._store.reading() as db:
             read_at, (basis, decisions) = time.monotonic(), self._state()
-            served = "ranked" if protocol.load(db).default_ranking else "other"
+            served = protocol.load(db).served
             with self.model() as model:
                 chosen = model.choose(SHORTLIST, rounds, without)
             shortlist = Shortlist(chosen, served, basis, decisions, read_at)

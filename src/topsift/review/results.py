@@ -19,6 +19,9 @@ VERDICTS = {
     FULL_TEXT: ("include", "exclude", "not_retrieved"),
 }
 STAGES = tuple(VERDICTS)
+# How a record came up: from the queue, under the names of `stopping.Served`, or otherwise.
+SERVED = ("ranked", "other", "random", "probed")
+UNSERVED = ("chosen", "imported")
 
 # Called as report(done, total, task); the total is None if it is not known.
 Report = Callable[..., None]

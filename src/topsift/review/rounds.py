@@ -67,15 +67,13 @@ def history(view: View, number: int) -> History:
     total, grown = view.run(
         "SELECT publications, grown FROM rounds WHERE id = :round", round=number
     ).fetchone()
+    kinds = " ".join(f"WHEN '{kind.name.lower()}' THEN {kind:d}" for kind in Served)
     # One number a row, in one text: many times quicker than a Python tuple for each.
     packed = view.value(
         f"""SELECT group_concat(first * 64
             + 8 * CASE verdict WHEN 'include' THEN {INCLUDED} WHEN 'exclude' THEN {EXCLUDED}
                 ELSE {MAYBE} END
-            + CASE WHEN first <= :grown THEN {Served.CHOSEN:d}
-                WHEN served = 'ranked' THEN {Served.RANKED:d}
-                WHEN served = 'other' THEN {Served.OTHER:d}
-                WHEN served = 'random' THEN {Served.RANDOM:d} ELSE {Served.CHOSEN:d} END)
+            + iif(first <= :grown, {Served.CHOSEN:d}, CASE served {kinds} ELSE {Served.CHOSEN:d} END))
         FROM standings WHERE {SCREENED} AND round = :round""",
         round=number,
         grown=grown,

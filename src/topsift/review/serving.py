@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from topsift.records import Record
 from topsift.review import catalogue, leases, rounds, samples
 from topsift.review.handle import Handle
-from topsift.review.results import ABSTRACT, FULL_TEXT, STAGES, one_of
+from topsift.review.results import ABSTRACT, FULL_TEXT, SERVED, STAGES, one_of
 from topsift.review.view import View, sent_to_full_text
 
 # A publication, and how it would be served.
@@ -94,7 +94,7 @@ class _Queue:
         # records stay an unbroken start of the ranked order, as the stopping rule needs.
         if waiting := self._find(
             "standings AS q INDEXED BY standings_by_state",
-            "iif(q.served IN ('ranked', 'random'), q.served, 'other')",
+            f"iif(q.served IN {SERVED}, q.served, 'other')",
             "q.stage = :stage AND q.state = 'waiting' AND q.verdict IS NULL",
             "q.first",
         ):

@@ -11,16 +11,20 @@ from topsift.review.consensus import Logged, Quorum
 from topsift.review.results import STAGES
 from topsift.review.view import IDS, View
 
-STANDS = "d.action != 'undo' AND NOT EXISTS (SELECT 1 FROM decisions WHERE undoes = d.id)"
-
 
 def logs(view: View, stage: str, publications: Iterable[int]) -> dict[int, list[Logged]]:
     """Each publication's decisions that are not undone, oldest first. Not blinded."""
+    whole = _whole_logs(view, stage, publications)
+    return {n: log for n, lines in whole.items() if (log := consensus.not_undone(lines))}
+
+
+def _whole_logs(view: View, stage: str, publications: Iterable[int]) -> dict[int, list[Logged]]:
     found = defaultdict(list)
     rows = view.run(
-        f"""SELECT r.publication, d.id, record, reviewer, action, verdict, reason, served, covers
+        f"""SELECT r.publication, d.id, record, reviewer, action, verdict, reason, served,
+            undoes, covers
         FROM records AS r JOIN decisions AS d ON d.record = r.id
-        WHERE r.publication IN {IDS} AND d.stage = :stage AND {STANDS} ORDER BY d.id""",
+        WHERE r.publication IN {IDS} AND d.stage = :stage ORDER BY d.id""",
         ids=publications,
         stage=stage,
     )
@@ -47,7 +51,9 @@ def refresh(view: View, ids: Collection[int], stages: Iterable[str] = STAGES) ->
         view.run(f"DELETE FROM votes WHERE {these}", stage=stage, ids=ids)
         quorum_of = _quorums(view, stage)
         standings, votes = [], []
-        for publication, log in logs(view, stage, ids).items():
+        for publication, lines in _whole_logs(view, stage, ids).items():
+            if not (log := consensus.not_undone(lines)):
+                continue
             quorum = quorum_of(publication)
             result, voters = consensus.outcome(log, stage, quorum), consensus.votes(log)
             standings.append(
@@ -57,7 +63,7 @@ def refresh(view: View, ids: Collection[int], stages: Iterable[str] = STAGES) ->
                     *(log[0].served, rounds[publication], revision),
                 )
             )
-            blind = consensus.independent_votes(log, quorum)
+            blind = consensus.independent_votes(lines, quorum) if result.verdict else {}
             for reviewer, own in voters.items():
                 verdict = consensus.shared_verdict(own) or "maybe"
                 independent = consensus.shared_verdict(blind.get(reviewer, ()))
