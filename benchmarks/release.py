@@ -31,7 +31,7 @@ import sys
 def refuse(event, args):
     if event == "socket.getaddrinfo" or event == "socket.connect" and isinstance(args[1], tuple):
         host = args[0] if event == "socket.getaddrinfo" else args[1][0]
-        if host not in ("127.0.0.1", "::1", "localhost", None):
+        if host not in ("127.0.0.1", "::1", "localhost", "0.0.0.0", None):
             raise OSError(f"offline: {host}")
 
 sys.addaudithook(refuse)

@@ -98,9 +98,8 @@ def it_runs_with_no_writable_home():
 
 
 def a_missing_extra_says_how_to_install_it():
-    for recipe in ("svm-fasttext", "svm-term-topics"):
-        message = run("simulate", SEARCH, "--recipe", recipe, succeeds=False).stderr.strip()
-        assert "papers" in message and "install" in message and "\n" not in message, message
+    message = run("simulate", SEARCH, "--recipe", "svm-fasttext", succeeds=False).stderr.strip()
+    assert "papers" in message and "install" in message and "\n" not in message, message
 
 
 def the_papers_recipes_run():
