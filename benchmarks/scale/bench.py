@@ -62,7 +62,7 @@ class Bench:
 
         os.environ["TOPSIFT_CACHE"] = str(self.state / "cache")
         with Review.create(path) as review:
-            review.add(self.search())
+            assert review.add(self.search()).read == self.size
             review.configure(question="Trajectories of posttraumatic stress after trauma")
         with Review.open(path, combine_refits=True) as review:
             for _ in range(max(50, self.size // 50)):
