@@ -185,3 +185,15 @@ def test_a_read_only_review_can_be_read(closed, monkeypatch):
         assert list(closed.parent.iterdir()) == [closed]
         with pytest.raises(FileError, match="read-only"):
             review.decide(2, "exclude")
+
+
+def test_the_main_file_alone_keeps_up_with_a_reviewer(review, tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "CHECKPOINT_SECONDS", -1)
+    review.close()
+    with Review.open(review.path) as screening:
+        screening.decide(1, "include")
+        # From another process: opening the file in this one would drop SQLite's locks.
+        script = "import shutil, sys; shutil.copy(*sys.argv[1:])"
+        subprocess.run([sys.executable, "-c", script, review.path, tmp_path / "copy"], check=True)
+    with Review.open(tmp_path / "copy") as copy:
+        assert counts(copy) == (1, 0, 0, 29)

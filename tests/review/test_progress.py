@@ -1,8 +1,9 @@
 import pytest
 from review_support import bare_copy, papers, screen, truth
 
-from topsift import TopsiftError
+from topsift import Review, TopsiftError
 from topsift.records import Screening
+from topsift.review import status
 
 
 def screen_to_the_stop(review):
@@ -141,3 +142,18 @@ def test_the_methods_name_every_query_that_served_records(review):
     screen(review, 1)
     review.configure(query="likeliest")
     assert review.methods().queries == ["random", "likeliest"]
+
+
+def test_quick_status_has_exact_counts_and_never_an_old_stop(review, monkeypatch):
+    monkeypatch.setattr(status, "FAR_OFF", -1)
+    clock = [0.0]
+    monkeypatch.setattr(status, "monotonic", lambda: clock[0])
+    with Review.open(review.path, combine_refits=True) as shared:
+        shared.status(quick=True)
+        screen(shared)
+        soon = shared.status(quick=True)
+        assert (soon.screened, soon.advice.screened, soon.can_stop) == (30, 0, False)
+        clock[0] += 1
+        assert shared.status(quick=True).can_stop
+        shared.add_records(papers(5, start=30))
+        assert not shared.status(quick=True).can_stop

@@ -39,7 +39,7 @@ def find(
     conditions, values = list(query.conditions), dict(query.values)
     if query.match:
         values["wanted"] = query.match
-        quality = "0" if order else "bm25(words, 5)"
+        quality = "0" if order or query.vague else "bm25(words, 5)"
         # The LIMIT keeps SQLite from moving bm25 into the aggregate, where it is not allowed.
         source = f"""(SELECT publication, min(quality) AS quality
             FROM (SELECT rowid, {quality} AS quality FROM words(:wanted) LIMIT -1) AS hit

@@ -213,8 +213,11 @@ class Review:
 
     # Looking
 
-    def status(self) -> Status:
+    def status(self, quick: bool = False) -> Status:
+        """If `quick` and refits are combined, advice to keep screening may be a second old."""
         with self._handle.reading() as view:
+            if quick and self._handle.combine_refits:
+                return status.quick_status(view, self._handle.file)
             return status.status(view)
 
     def record(self, record_id: int) -> Record:
@@ -289,20 +292,9 @@ class Review:
         problems: list[str] | None = None,
     ) -> list[tuple[Record, Screening]]:
         """Score the files' records, best first, without adding them. `problems` is filled in."""
-        from topsift.formats import check_export, write
-
-        if out is not None:
-            check_export(out, paths)
-            self.check_output(out)
-        sources = imports.read_sources(self.path, paths, None, progress or ignore, columns)
-        if problems is not None:
-            problems += imports.problems(sources)
+        report, problems = progress or ignore, [] if problems is None else problems
         with self._handle.reading() as view:
-            new = [record for source in sources for record in source.records]
-            ranked = ranking_files.rank(view, new, progress or ignore)
-        if out is not None:
-            write(out, ranked)
-        return ranked
+            return ranking_files.rank(view, paths, out, columns, report, problems)
 
     def check_output(self, path: StrPath) -> None:
         """Raise if writing to `path` would replace the review or one of its search files."""

@@ -17,6 +17,7 @@ from topsift.review.view import View
 if TYPE_CHECKING:
     from topsift.review.model import Model
     from topsift.review.ranker import Ranker
+    from topsift.stopping import Advice
 
 SOLO = "solo reviewer"
 
@@ -30,6 +31,7 @@ class SharedFile:
     def __init__(self, path: Path, identity: tuple[Path, int]) -> None:
         self.store = Store(path)
         self.mapping_topics = threading.Lock()
+        self.last_advice: tuple[float, Advice | None] = 0.0, None
         self._identity = identity
         self._users = 0
         self._ranker: Ranker | None = None

@@ -15,7 +15,7 @@ from topsift.memory import collector_paused
 from topsift.records import Record, Screening
 from topsift.review import catalogue, decisions, links, notes, rounds, schema, searches
 from topsift.review.handle import Handle
-from topsift.review.results import ABSTRACT, FULL_TEXT, VERDICTS, Report, StrPath
+from topsift.review.results import ABSTRACT, FULL_TEXT, VERDICTS, Report, StrPath, one_of
 from topsift.review.view import View, now
 
 if TYPE_CHECKING:
@@ -35,6 +35,12 @@ class Source:
     problems: list[str] = field(default_factory=list)
     decision_columns: list[str] = field(default_factory=list)
     fingerprints: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        for row, screening in self.screenings.items():
+            if not 0 <= row < len(self.records):
+                raise TopsiftError(f"{self.name} has a decision for row {row}, but no such record.")
+            one_of("verdict", screening.verdict or "maybe", VERDICTS[ABSTRACT])
 
 
 @dataclass(frozen=True)

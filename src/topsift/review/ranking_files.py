@@ -2,18 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from topsift.errors import TopsiftError
 from topsift.records import Record, Screening
 from topsift.review import exports, imports, protocol
-from topsift.review.results import ABSTRACT, Report
+from topsift.review.results import ABSTRACT, Report, StrPath
 from topsift.review.view import View
 
 ALREADY_THERE = "already in the review"
 
 
-def rank(view: View, new: Sequence[Record], report: Report) -> list[tuple[Record, Screening]]:
+def rank(
+    view: View,
+    paths: Sequence[StrPath],
+    out: StrPath | None,
+    columns: Mapping[str, str] | None,
+    report: Report,
+    problems: list[str],
+) -> list[tuple[Record, Screening]]:
+    from topsift.formats import check_export, write
+
+    if out is not None:
+        exports.spare_inputs(view, out)
+        check_export(out, paths)
+    sources = imports.read_sources(view.store.path, paths, None, report, columns)
+    problems += imports.problems(sources)
+    ranked = _ranked(view, [record for source in sources for record in source.records], report)
+    if out is not None:
+        write(out, ranked)
+    return ranked
+
+
+def _ranked(view: View, new: Sequence[Record], report: Report) -> list[tuple[Record, Screening]]:
     """Every record, best first. Those that the review already has are tagged as such."""
     from topsift.review.model import Corpus, Model
 

@@ -73,7 +73,7 @@ def history(view: View, number: int) -> History:
         f"""SELECT group_concat(first * 64
             + 8 * CASE verdict WHEN 'include' THEN {INCLUDED} WHEN 'exclude' THEN {EXCLUDED}
                 ELSE {MAYBE} END
-            + iif(first <= :grown, {Served.CHOSEN:d}, CASE served {kinds} ELSE {Served.CHOSEN:d} END))
+            + coalesce(CASE iif(first > :grown, served, NULL) {kinds} END, {Served.CHOSEN:d}))
         FROM standings WHERE {SCREENED} AND round = :round""",
         round=number,
         grown=grown,

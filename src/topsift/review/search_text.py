@@ -39,6 +39,8 @@ class Query:
         parts = _parse(iter(tokens), 0)
         self.values: dict[str, Any] = {}
         self.match = " AND ".join(filter(None, map(_fts, parts)))
+        # A prefix of a letter or two matches nearly everything, which is slow to rank.
+        self.vague = bool(re.search(r'"\w\w?"\*', self.match))
         self.conditions = [self._sql(part) for part in parts if not _fts(part)]
 
     def _sql(self, part: _Group | str) -> str:

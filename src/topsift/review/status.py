@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import asdict, dataclass
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from topsift.review import progress, rounds
+from topsift.review.handle import SharedFile
 from topsift.review.view import View
 
 if TYPE_CHECKING:
     from topsift.stopping import Advice
+
+FAR_OFF = 1000
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,17 @@ class Status:
         return asdict(self)
 
 
-def status(view: View) -> Status:
+def quick_status(view: View, file: SharedFile) -> Status:
+    """Exact counts, with advice that is shared for a moment while the end is far off."""
+    given_at, advice = file.last_advice
+    if advice and not advice.can_stop and advice.unread > FAR_OFF and monotonic() < given_at + 1:
+        return status(view, advice)
+    fresh = status(view)
+    file.last_advice = monotonic(), fresh.advice
+    return fresh
+
+
+def status(view: View, advice: Advice | None = None) -> Status:
     states: Counter[str] = Counter()
     verdicts: Counter[str] = Counter()
     for state, verdict, count in view.run(
@@ -49,7 +63,7 @@ def status(view: View) -> Status:
     records = view.value("SELECT coalesce(sum(records), 0) FROM searches")
     publications = view.value("SELECT sum(publications) FROM rounds")
     screened = states["settled"] + states["conflict"]
-    advice = progress.advice(view)
+    advice = advice or progress.advice(view)
     return Status(
         records=records,
         publications=publications,

@@ -6,8 +6,9 @@ import os
 import sqlite3
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +21,9 @@ T = TypeVar("T")
 BUSY_SECONDS = 300
 # Larger files are read through only before an import or a copy, to keep opening quick.
 CHECKED_ON_OPENING_BYTES = 32 * 2**20
+# Changes reach the main file this often, for the sake of whoever copies it without its side files.
+CHECKPOINT_SECONDS = 1
+OLDEST_SQLITE = (3, 34)
 
 _CAUSES = {
     sqlite3.SQLITE_NOTADB: f"{schema.NOT_A_REVIEW}, or it is damaged",
@@ -34,6 +38,9 @@ _CAUSES = {
 
 @contextmanager
 def plain_errors(path: Path) -> Iterator[None]:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        needed = ".".join(map(str, OLDEST_SQLITE))
+        raise TopsiftError(f"Topsift needs a Python with SQLite {needed} or later.")
     try:
         yield
     except sqlite3.DatabaseError as error:
@@ -54,6 +61,7 @@ class Store:
         self._current = threading.local()
         # Threads queue here, which is fairer and quicker than SQLite's sleeping and retrying.
         self._writer = threading.Lock()
+        self._next_checkpoint = 0.0
         self._memory: dict[Hashable, tuple[int, Any]] = {}
         try:
             with self.connection() as db:
@@ -112,6 +120,10 @@ class Store:
                 db.execute("UPDATE review SET revision = revision + 1")
             yield db
             db.commit()
+            if durable and time.monotonic() > self._next_checkpoint:
+                self._next_checkpoint = time.monotonic() + CHECKPOINT_SECONDS
+                with suppress(sqlite3.Error):  # the change is safe in the log either way
+                    db.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
         """The result of `compute`, worked out once for each revision."""
@@ -215,5 +227,6 @@ def _connect(address: str) -> sqlite3.Connection:
     )
     db.execute("PRAGMA foreign_keys = ON")
     db.execute("PRAGMA trusted_schema = OFF")
+    db.execute(f"PRAGMA journal_size_limit = {32 * 2**20}")  # or it stays as large as an import
     db.execute("PRAGMA fullfsync = ON")  # a plain sync does not reach the disk on macOS
     return db

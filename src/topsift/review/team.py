@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import sqlite3
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 
 from topsift.errors import TopsiftError
@@ -101,10 +103,12 @@ class Team(Part):
                 "SELECT 1 FROM decisions WHERE reviewer = :me"
             ):
                 return
-            # The log names reviewers by id and never changes, so the two swap names.
+            # The log names reviewers by id and never changes, so the solo reviewer takes the name.
             member = view.value("SELECT member FROM reviewers WHERE id = :me")
             rename = "UPDATE reviewers SET name = :name, member = :member WHERE id = :id"
-            view.run(rename, name=f"{view.reviewer} (set-up {view.me})", member=0, id=view.me)
+            view.run(rename, name=f"{view.reviewer} (earlier, {view.me})", member=0, id=view.me)
+            with suppress(sqlite3.IntegrityError):  # kept only if an event or a note refers to it
+                view.run("DELETE FROM reviewers WHERE id = :me")
             view.run(rename, name=view.reviewer, member=member, id=solo)
             view.me = solo
             view.log_event("adopted", "Took over the solo reviewer's decisions")
