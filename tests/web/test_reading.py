@@ -15,7 +15,10 @@ from topsift.web.reading import highlight, sections
         ("Aim: One.Main outcome measures: Two.", ["Aim", "Main outcome measures"]),
         ("Opening. Methods. We did. Results. It held.", ["", "Methods", "Results"]),
         ("OBJECTIVE To test., RESULTS 12 fell.", ["OBJECTIVE", "RESULTS"]),
-        ("Background It hurts. Result(s): Less. Patients 9 to 12 left.", ["Background", "Result(s)"]),
+        (
+            "Background It hurts. Result(s): Less. Patients 9 to 12 left.",
+            ["Background", "Result(s)"],
+        ),
         ("HINTERGRUND: Eins. ERGEBNISSE: Zwei.", ["HINTERGRUND", "ERGEBNISSE"]),
         ("Results were poor (OR: 1.2; 95% CI: 1-2). Patients with COPD: none.", [""]),
         ("", [""]),

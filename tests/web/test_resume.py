@@ -17,27 +17,24 @@ def test_fifty_decisions_survive_a_restart_and_reach_the_export(data, tmp_path, 
 
     def screen(count):
         for _ in range(count):
-            shown(page)
-            title = page.text_content("#heading")
-            assert title not in made
-            made[title] = "include" if title in relevant else "exclude"
-            if len(made) % 17 == 0:
-                made[title] = "maybe"
-            press(page, KEYS[made[title]])
+            record, title = shown(page), page.text_content("#heading")
+            assert record not in made
+            verdict = "include" if title in relevant else "exclude"
+            made[record] = (title, "maybe" if len(made) % 17 == 16 else verdict)
+            press(page, KEYS[made[record][1]])
 
     server = start_server("screen", path, "--no-browser")
     page.goto(server.link)
     page.set_input_files("input[type=file]", search)
     page.get_by_role("link", name="Start screening").click()
     screen(50)
-    press(page, "u")
     last, _ = made.popitem()
-    expect(page.locator("#heading")).to_have_text(last)
+    assert press(page, "u") == last
 
     server.kill()
     page.goto(start_server("screen", path, "--no-browser").link)
     for name, verdict in (("included", "include"), ("excluded", "exclude"), ("maybe", "maybe")):
-        count = sum(given == verdict for given in made.values())
+        count = sum(given == verdict for _, given in made.values())
         expect(page.locator(f"[data-count={name}]")).to_have_text(str(count))
     screen(3)
 
@@ -46,7 +43,11 @@ def test_fifty_decisions_survive_a_restart_and_reach_the_export(data, tmp_path, 
         page.get_by_role("button", name="Export").click()
     assert download.value.suggested_filename == "œstrogènes 1-all.ris"
     exported = read_file(download.value.path())
-    verdicts = {exported.records[row].title: s.verdict for row, s in exported.screenings.items()}
-    assert {title: verdict for title, verdict in verdicts.items() if verdict} == made
+    decided = [
+        (exported.records[row].title or "(No title)", screening.verdict)
+        for row, screening in exported.screenings.items()
+        if screening.verdict
+    ]
+    assert sorted(decided) == sorted(made.values())
     assert len(made) == 52
     assert len(exported.records) > 360

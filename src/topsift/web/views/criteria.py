@@ -5,6 +5,7 @@ from __future__ import annotations
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django_htmx.http import HttpResponseClientRedirect
 
 from topsift.web import inputs
 from topsift.web.access import Visit
@@ -25,10 +26,11 @@ def save(request: HttpRequest, visit: Visit) -> HttpResponse:
         exclude_terms=inputs.items(form, "exclude_terms"),
         reasons=inputs.items(form, "reasons", separators="\n"),
     )
-    if form.get("then") == "screen":
-        return redirect(visit.url("screen"))
-    messages.success(request, "Saved.")
-    return redirect(visit.url("setup"))
+    page = inputs.choice(form, "then", ["screen"]) or "setup"
+    if page == "setup":
+        messages.success(request, "Saved.")
+    # Sent by htmx, so that a refusal leaves all that was typed on the page.
+    return (HttpResponseClientRedirect if request.htmx else redirect)(visit.url(page))
 
 
 def known(request: HttpRequest, visit: Visit) -> HttpResponse:

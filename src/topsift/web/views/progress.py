@@ -16,6 +16,7 @@ PERCENTS = [round(100 * target) for target in TARGETS]
 def show(request: HttpRequest, visit: Visit) -> HttpResponse:
     review = visit.review
     status, audit = review.status(), review.audit.result()
+    held_back = review.progress.held_back()
     context = {
         "status": status,
         "supported": status.can_stop or not status.unscreened or (audit and audit.passed),
@@ -23,7 +24,8 @@ def show(request: HttpRequest, visit: Visit) -> HttpResponse:
         "targets": PERCENTS,
         "rounds": review.progress.rounds(),
         "diagnostics": review.progress.diagnostics(),
-        "held_back": review.progress.held_back(),
+        "held_back": held_back,
+        "not_reached": sum(paper.found_at is None for paper in held_back),
         "audit": audit,
         "auditing": review.audit.active,
         "audit_size": review.audit.size(),

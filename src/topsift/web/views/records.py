@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -32,7 +34,7 @@ def back(request: HttpRequest, visit: Visit, fallback: str = "records") -> HttpR
 
 def browse(request: HttpRequest, visit: Visit) -> HttpResponse:
     review, query = visit.review, request.GET
-    filters = {
+    filters: dict[str, Any] = {
         "decision": inputs.choice(query, "decision", DECISIONS),
         "tag": query.get("tag") or None,
         "search": inputs.optional_number(query, "search"),
@@ -92,7 +94,10 @@ def why(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
 def change(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
     verdict = request.POST.get("verdict", "")
     reason = inputs.text(request.POST, "reason") if verdict == "exclude" else ""
-    visit.review.decide(record, verdict, reason)
+    entry = visit.review.entry(record)
+    # A list has no field for the reason, so confirming an exclusion there must not erase it.
+    if "reason" in request.POST or verdict != entry.mine or entry.state == "conflict":
+        visit.review.decide(record, verdict, reason)
     if request.htmx:
         return render(request, "topsift/parts/row.html", {"entry": visit.review.entry(record)})
     return back(request, visit)

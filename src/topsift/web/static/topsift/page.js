@@ -52,7 +52,13 @@ on("click", "[data-copy]", async (button) => {
   button.textContent = navigator.clipboard ? "Copied" : "Selected: now copy";
 });
 
-on("click", "[data-dialog]", (button) => document.querySelector(button.dataset.dialog).showModal());
+on("click", "[data-dialog]", (button) => {
+  const dialog = document.querySelector(button.dataset.dialog);
+  // What it loaded last time was about another record.
+  const loading = Object.assign(document.createElement("progress"), { ariaLabel: "Loading" });
+  dialog.querySelector("[data-loaded]")?.replaceChildren(loading);
+  dialog.showModal();
+});
 
 on("submit", "form[data-confirm]", (form, event) => {
   if (!confirm(form.dataset.confirm)) event.preventDefault();

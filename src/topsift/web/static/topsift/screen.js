@@ -48,9 +48,10 @@ document.addEventListener("keydown", (event) => {
 });
 
 on("click", "[form=decision], [form=undo]", (button, event) => {
-  if (!isReady()) event.preventDefault();
   // After a mouse click the focus leaves the button, or Space would decide instead of scroll.
-  else keepFocus = event.detail === 0 && document.activeElement === button && bar.contains(button);
+  if (event.detail) byId("heading").focus({ preventScroll: true });
+  if (!isReady()) event.preventDefault();
+  else keepFocus = document.activeElement === button && bar.contains(button);
 });
 
 // The buttons outlive the forms that they send, so htmx cannot tell which one was pressed.
