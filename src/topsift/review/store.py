@@ -23,7 +23,7 @@ BUSY_SECONDS = 300
 CHECKED_ON_OPENING_BYTES = 32 * 2**20
 # Changes reach the main file this often, for the sake of whoever copies it without its side files.
 CHECKPOINT_SECONDS = 1
-OLDEST_SQLITE = (3, 34)
+OLDEST_SQLITE = (3, 36)
 
 _CAUSES = {
     sqlite3.SQLITE_NOTADB: f"{schema.NOT_A_REVIEW}, or it is damaged",
