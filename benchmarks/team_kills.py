@@ -29,7 +29,9 @@ def main():
         [
             ("kills, each followed by an integrity check", options.kills),
             ("kills during an import", trial.interrupted["imports"]),
+            ("  stored whole, though unanswered", trial.searches_stored - len(trial.imports)),
             ("decisions cut off, then retried", trial.interrupted["decisions"]),
+            ("  stored already, though unanswered", trial.interrupted["stored"]),
             ("decisions acknowledged, each stored once", len(trial.decisions)),
             ("imports acknowledged, each stored whole", len(trial.imports)),
             ("full disk", full_disk.stdout.strip() if full_disk else "not run: needs unshare"),

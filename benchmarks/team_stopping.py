@@ -22,6 +22,7 @@ from topsift import Review
 from topsift.cli.terminal import print_table
 
 TARGET = 0.95
+LOOKS = 300  # times, at least, that the advice would be read in screening a whole review
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,8 @@ def screen(records, truth, priors, team, rng):
 def work(review, team, rows, includes, outcome, start):
     """Returns the ids of the records that everyone had screened when the advice said stop."""
     handles = {person.name: review.acting_as(person.name) for person in team.reviewers}
-    # The slowest reviewer looks at the advice after each of their decisions.
+    # The slowest reviewer sets the pace of the meetings, and looks at the advice.
+    look_every = max(len(rows) // LOOKS, 1)
     slowest = min(team.reviewers, key=lambda person: person.speed).name
     if len(handles) > 1:
         review.team.set_members(list(handles))
@@ -112,7 +114,9 @@ def work(review, team, rows, includes, outcome, start):
             for entry in handles[name].team.conflicts("abstract", size=len(rows)).entries:
                 verdict = "include" if outcome[rows[entry.id]] else "exclude"
                 handles[name].team.resolve(entry.id, verdict, stage="abstract")
-        if len(decided[name]) == len(rows) or handles[name].progress.advice().can_stop:
+        if len(decided[name]) == len(rows):
+            break
+        if len(decided[name]) % look_every == 0 and handles[name].progress.advice().can_stop:
             break
     return set.intersection(*decided.values())
 

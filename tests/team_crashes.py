@@ -30,7 +30,7 @@ from team_support import (
 from topsift import Review
 from topsift.records import Record
 
-IMPORT_SIZE = 300
+IMPORT_SIZE = 100
 IMPORTED = "publications added"
 GONE = (OSError, HTTPException)
 
@@ -39,7 +39,7 @@ def invented_records(rng, size):
     def words(length):
         return " ".join(f"w{rng.randrange(5000)}x" for _ in range(length))
 
-    return [Record(title=words(9), abstract=words(60)) for _ in range(size)]
+    return [Record(title=words(9), abstract=words(25)) for _ in range(size)]
 
 
 class Trial:
@@ -49,7 +49,7 @@ class Trial:
         self.folder, self.rng = folder, random.Random(seed)
         self.decisions, self.unanswered, self.imports = [], {}, []
         self.interrupted = Counter()
-        self.numbers = count()
+        self.numbers, self.searches_stored = count(), 0
         with tempfile.TemporaryDirectory() as scratch, serve(folder) as server:
             file = Path(scratch, "screened.topsift")
             with Review.create(file) as review:
@@ -103,10 +103,13 @@ class Trial:
 
     def kill_once(self):
         with ThreadPoolExecutor() as pool, serve(self.folder) as server:
-            work = [pool.submit(self.screen, *pair) for pair in self.connect(server).items()]
-            if self.rng.random() < 0.6:
+            forms, work = self.connect(server), []
+            if self.rng.random() < 0.5:
+                # One import first, or the kill would fall while the importer's code is loading.
+                assert IMPORTED in self.import_search().text
                 work.append(pool.submit(self.import_searches))
                 self.interrupted["imports"] += 1
+            work += [pool.submit(self.screen, *pair) for pair in forms.items()]
             # Counting decisions keeps the moment varied, however fast the machine is.
             goal = len(self.decisions) + self.rng.randint(1, 20)
             while len(self.decisions) < goal and not any(task.done() for task in work):
@@ -131,18 +134,20 @@ class Trial:
 
             stored, acknowledged = Counter(logged(screened)), Counter(self.decisions)
             in_flight = {(n, int(f["record"]), v) for n, (f, v) in self.unanswered.items()}
+            self.interrupted["stored"] += len(in_flight & stored.keys())
             assert not acknowledged - stored, "an acknowledged decision was lost"
             assert set(stored - acknowledged) <= in_flight, "nobody made this decision"
             assert max(stored.values(), default=1) == 1, "a decision was doubled"
 
             with Review.open(growing) as review:
                 searches = review.searches.all()
+                self.searches_stored = len(searches)
                 assert set(self.imports) <= {search.name for search in searches}
                 assert review.status().records == IMPORT_SIZE * len(searches), "half an import"
 
 
 def survive_kills(folder, kills, seed=0, report=lambda done, total: None):
-    trial = Trial(folder, seed, size=100 + 40 * kills)
+    trial = Trial(folder, seed, size=200 + 30 * kills)
     for done in range(kills):
         trial.kill_once()
         trial.check()
@@ -162,7 +167,7 @@ def survive_full_disk(disk):
         olive = trial.people["olive"]
         assert IMPORTED in trial.import_search().text
         # A little is left, so that the disk fills in the middle of a write.
-        ballast.write_bytes(bytes(shutil.disk_usage(disk).free - 100_000))
+        ballast.write_bytes(bytes(shutil.disk_usage(disk).free - 500_000))
 
         refusals = [trial.screen(*pair) for pair in forms.items()] + [trial.import_searches()]
         while (

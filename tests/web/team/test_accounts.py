@@ -47,7 +47,9 @@ def test_the_first_start_prints_a_link_that_makes_one_administrator(tmp_path):
 def test_an_invitation_works_once_and_is_not_stored(team):
     link = invitation(team.olive, "pain", "viewer")
     assert link.split("/")[-2] not in str(in_store(team, "SELECT * FROM team_link"))
-    assert "as viewer" in Client(link).first.text
+    page = Client(link).first
+    assert "as viewer" in page.text
+    assert page.headers["Referrer-Policy"] == "strict-origin"
     guest = join(link, "guest")
     assert guest.get("/r/pain/team/").status == 200
     assert guest.get("/people/").status == 403

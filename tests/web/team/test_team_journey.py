@@ -91,14 +91,14 @@ def test_from_invitation_through_a_conflict_to_the_report(new_page, tmp_path):
 
         open_tab(olive, "Team")
         figures = olive.locator("#abstract .stats dd")
-        expect(figures).to_have_text(["4", "75%", "0.50", "0", "1"])
+        expect(figures).to_have_text(["75%", "0.50", "0", "1"])
         assert serious_axe_findings(olive) == []
 
         open_tab(olive, "Report")
         with olive.expect_download() as download:
             olive.get_by_role("link", name="Download the report").click()
         report = download.value.path().read_text("utf-8")
-        for fact in ("independently", "75", "kappa", "0.50", "resolved"):
+        for fact in ("independently", "75.0%", "kappa 0.50", "one conflict"):
             assert fact in report
 
         olive.get_by_role("link", name="People").click()

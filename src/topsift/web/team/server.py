@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 # Django's migrations upgrade an older account store. This number turns a newer one away.
 FORMAT_VERSION = 1
+# Every open browser holds a few connections, and waitress stops accepting at 100 by default.
 CONNECTIONS = 500
+# While one team waits for its import, threads must be left for the other teams.
+THREADS = 32
 
 
 def set_up(folder: ServerFolder, address: Address) -> tuple[WSGIApplication, TeamSite]:
@@ -47,8 +50,11 @@ def _stamp_format(folder: ServerFolder) -> None:
 
 
 def waitress_options(address: Address, proxy: str) -> dict[str, Any]:
-    # Every open browser holds a few connections, and waitress stops accepting at 100 by default.
-    options: dict[str, Any] = {"connection_limit": CONNECTIONS, "asyncore_use_poll": True}
+    options: dict[str, Any] = {
+        "connection_limit": CONNECTIONS,
+        "threads": THREADS,
+        "asyncore_use_poll": True,
+    }
     if address.secure:
         headers = {"x-forwarded-for", "x-forwarded-proto"}
         options |= {"trusted_proxy": proxy, "trusted_proxy_headers": headers}

@@ -13,7 +13,7 @@ from topsift.web.team.site import TeamSite
 MIN_PASSWORD_LENGTH = 10
 LOGIN_LIFETIME = timedelta(days=14)
 
-_LOGINS = {
+_LOGINS: dict[str, Any] = {
     "AUTH_USER_MODEL": "team.Account",
     "AUTHENTICATION_BACKENDS": [
         "axes.backends.AxesStandaloneBackend",

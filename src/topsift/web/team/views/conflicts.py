@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from topsift.errors import TopsiftError
+from topsift.review.results import Entry, Standing
 from topsift.web import inputs
 from topsift.web.access import Visit
 from topsift.web.team.members import STAGES
@@ -34,7 +35,7 @@ def conflicts(request: HttpRequest, visit: Visit) -> HttpResponse:
         "protocol": visit.review.protocol,
     }
     for entry in page.entries:
-        votes = entry.votes if stage == "abstract" else entry.full_text.votes
+        votes = _standing(entry, stage).votes
         views = [(vote, entry.notes.get(vote.reviewer, "")) for vote in votes]
         context |= {"entry": entry, "views": views}
     return render(request, "team/conflicts.html", context)
@@ -44,8 +45,7 @@ def resolve(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
     stage = chosen(request, "stage", STAGES)
     verdict = chosen(request, "verdict", OUTCOMES[stage])
     entry = visit.review.entry(record)
-    standing = entry if stage == "abstract" else entry.full_text
-    if standing is None or standing.state != "conflict":
+    if _standing(entry, stage).state != "conflict":
         raise TopsiftError("That record is not in conflict any more, so nothing was changed.")
     # The resolver may have been one of its reviewers, with a note of their own to keep.
     how = inputs.text(request.POST, "note")
@@ -59,3 +59,7 @@ def resolve(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
     messages.success(request, f"Resolved as “{OUTCOMES[stage][verdict]}”: {entry.record.title}")
     number = inputs.page_number(request.POST)
     return redirect(f"{visit.url('conflicts')}?stage={stage}&page={number}")
+
+
+def _standing(entry: Entry, stage: str) -> Standing:
+    return entry if stage == "abstract" else entry.full_text or Standing()

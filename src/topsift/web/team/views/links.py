@@ -58,7 +58,13 @@ def _accept_as_signed_in(request: HttpRequest, link: Link) -> HttpResponse:
 def _page(request: HttpRequest, link: Link, form: BaseForm | None = None) -> HttpResponse:
     title = link.review and current_site().shelf.open(link.review).protocol.title
     context = {"link": link, "form": form, "review_title": title or link.review}
-    return render(request, "team/link.html", context)
+    return without_referrer(render(request, "team/link.html", context))
+
+
+def without_referrer(page: HttpResponse) -> HttpResponse:
+    """For a page whose address holds a link's secret, which a proxy would log as the referrer."""
+    page.headers["Referrer-Policy"] = "strict-origin"
+    return page
 
 
 def _redeem(link: Link, account: Account) -> None:

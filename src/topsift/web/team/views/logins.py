@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from topsift.web.team.forms import ChangePasswordForm, LoginForm
+from topsift.web.team.views.links import without_referrer
 
 _login = LoginView.as_view(template_name="team/login.html", form_class=LoginForm)
 
@@ -15,7 +16,7 @@ _login = LoginView.as_view(template_name="team/login.html", form_class=LoginForm
 def login(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         request.session.clear_expired()
-    return _login(request)
+    return without_referrer(_login(request))
 
 
 def logout(request: HttpRequest) -> HttpResponse:

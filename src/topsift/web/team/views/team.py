@@ -38,6 +38,7 @@ def team(request: HttpRequest, visit: Visit) -> HttpResponse:
         context = {"stages": stages, "people": _people(visit), "events": events[::-1]}
         context |= {"blind": team.blind, "hidden": team.hidden()}
     context |= {
+        "shared": any(stage["mode"] != "single" for stage in stages),
         "modes": MODES,
         "roles": ROLES,
         "pilot_size": PILOT_SIZE,
