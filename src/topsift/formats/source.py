@@ -93,10 +93,13 @@ class Source:
         return iter(partial(self.file.read, BLOCK), b"")
 
     def count(self, marker: bytes) -> int:
-        """How often `marker` occurs, but for the few that span two blocks."""
+        """How often `marker` occurs, even across two blocks."""
         # A reader may be part of the way through the file.
         position = self.file.tell()
-        found = sum(block.count(marker) for block in self.blocks())
+        found, tail = 0, b""
+        for block in self.blocks():
+            found += (tail + block).count(marker)
+            tail = block[len(block) + 1 - len(marker) :]
         self.file.seek(position)
         return found
 
