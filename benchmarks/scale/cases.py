@@ -33,7 +33,7 @@ class Case:
             bench.search(variant)
         elif name in ("simulate", "study"):
             bench.search("csv")
-        elif name in ("dedup", "features"):
+        elif name in ("dedup", "features", "first-screen"):
             bench.search()
         elif name == "reopen":
             # A newer version of the features would otherwise be timed computing them.
@@ -62,6 +62,7 @@ CASES = [
     # The forests use the same features as the SVMs.
     *_cases([f"features:{name}" for name in PAPERS if "svm" in name], "python", 50_000),
     *_cases(["first-ranking", "reopen", "decision"], "python web"),
+    *_cases(["first-screen"], "web"),
     *_cases(["advice"], "python cli web"),
     *_cases(["search", "topics"], "python web"),
     *_cases([*(f"export:{kind}" for kind in EXPORTS), "report"], "python cli web"),

@@ -1,4 +1,4 @@
-"""Start-up beside ASReview, and what the very first run spends on compiling."""
+"""Start-up beside ASReview, the first run's compiling, and the refusal of too many records."""
 
 import os
 import socket
@@ -47,6 +47,23 @@ def compare(home, measure):
             )
         rows.append([feature, *map(tables.duration, (first, second, first - second))])
     tables.print_table(["500 records", "very first run", "later runs", "compiling"], rows)
+    tables.print_table(["past the limit", "time", "message"], [_refusal(topsift)])
+
+
+def _refusal(topsift):
+    from topsift.formats.limits import MAX_RECORDS
+
+    with tempfile.TemporaryDirectory() as folder:
+        with Path(folder, "huge.ris").open("w", encoding="utf-8") as file:
+            file.writelines(
+                f"TY  - JOUR\nTI  - Trial {n}\nER  - \n" for n in range(MAX_RECORDS + 1)
+            )
+        start = time.perf_counter()
+        command = [topsift, "import", "huge.topsift", "huge.ris"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        seconds = time.perf_counter() - start
+    assert done.returncode
+    return [f"{MAX_RECORDS + 1:,} records", tables.duration(seconds), done.stderr.strip()]
 
 
 def _median(measure):

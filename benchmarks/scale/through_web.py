@@ -45,8 +45,8 @@ def _job(answer):
 
 
 @contextmanager
-def serving(review):
-    with support.Server("screen", review, "--port", 0, "--no-browser") as server:
+def serving(review, *files):
+    with support.Server("screen", review, *files, "--port", 0, "--no-browser") as server:
         yield Pages(server.link, review)
 
 
@@ -63,13 +63,18 @@ def first_ranking(bench):
     _until_first_record(bench, bench.review(cached=False))
 
 
+def first_screen(bench):
+    """Import, features and first ranking in one process, as `topsift screen REVIEW FILE` does."""
+    _until_first_record(bench, bench.scratch / "new.topsift", bench.search())
+
+
 def reopen(bench):
     _until_first_record(bench, bench.review())
 
 
-def _until_first_record(bench, review):
+def _until_first_record(bench, review, *files):
     with ExitStack() as stack, bench.lap():
-        stack.enter_context(serving(review)).get().hidden("decision")
+        stack.enter_context(serving(review, *files)).get().hidden("decision")
 
 
 def decision(bench):
