@@ -5,6 +5,7 @@
 Each interpreter gets the last commit, from a git URL, without extras. The first also gets the
 wheel with every extra at the lowest versions allowed, and the last at the newest. Every install is
 read-only, has spaces and accents in its path, and may reach only this machine. Needs uv and git.
+Under root the checks run as "nobody", who must be allowed to run the interpreters.
 """
 
 import argparse
@@ -21,7 +22,7 @@ from benchmarks.peers import ONE_CORE, data_folder
 
 ROOT = Path(__file__).resolve().parent.parent
 REVIEW = "reviews/Cohen_Estrogens.csv.gz"
-# Permissions do not bind root, so root runs the checks as "nobody".
+# Permissions do not bind root.
 AS_USER = {"user": 65534, "group": 65534} if hasattr(os, "geteuid") and os.geteuid() == 0 else {}
 
 # Python imports this by itself in every process of the install.
@@ -92,7 +93,8 @@ def check(install, wheel, place):
             env={"PATH": str(programs), **inherited, **homes, **ONE_CORE},
             **AS_USER,
         ).returncode
-    except subprocess.CalledProcessError:
+    except (subprocess.CalledProcessError, PermissionError) as error:
+        print(f"  {error}")
         return False
     finally:
         if environment.exists():
