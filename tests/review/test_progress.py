@@ -128,6 +128,8 @@ def test_full_texts_and_studies(review):
     arm = flow.databases
     assert (arm.sought, arm.not_retrieved, arm.awaiting, arm.assessed) == (6, 1, 1, 4)
     assert (arm.excluded_reasons, flow.reports, flow.studies) == ({"Children": 1}, 3, 2)
+    review.full_text.link([3], "NEEDLE")
+    assert review.prisma().studies == 1
     review.full_text.link([2, 3])
     assert [(s.name, len(s.reports)) for s in review.full_text.studies()] == [("NEEDLE", 3)]
     review.full_text.unlink(1)

@@ -40,7 +40,10 @@ class FullText(Part):
             return dict.fromkeys(STATUSES, 0) | Counter(statuses(view).values())
 
     def link(self, record_ids: Iterable[int], name: str = "") -> None:
-        """Say that these publications, and any already linked to them, report one study."""
+        """Say that these publications, and any already linked to them, report one study.
+
+        With the name of an existing study, they join it.
+        """
         name = limited("study name", name, 500)
         with self._writing() as view:
             ids = list(dict.fromkeys(view.publication(n) for n in record_ids))
@@ -48,8 +51,10 @@ class FullText(Part):
                 raise TopsiftError("Choose at least two reports to link as one study.")
             linked = view.run(
                 f"""SELECT record, name FROM study_reports WHERE study IN (
-                SELECT study FROM study_reports WHERE record IN {_MEMBERS}) ORDER BY study""",
+                SELECT study FROM study_reports WHERE record IN {_MEMBERS}
+                OR name = :name COLLATE NOCASE) ORDER BY study""",
                 ids=ids,
+                name=name,
             ).fetchall()
             name = name or (linked[0][1] if linked else _name(catalogue.merged(view.db, ids)[0]))
             study = view.value("SELECT coalesce(max(study), 0) + 1 FROM study_reports")

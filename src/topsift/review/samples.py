@@ -13,7 +13,7 @@ def draw(view: View, kind: str, publications: Sequence[int], size: int) -> int:
     # Unseeded on purpose: a sample that could be foreseen would prove nothing.
     chosen = random.Random().sample(publications, min(size, len(publications)))
     sample = view.insert("samples", kind=kind, size=len(chosen))
-    view.insert_many("drawn", 3, ((sample, *place) for place in enumerate(chosen)))
+    view.run("INSERT INTO drawn SELECT :id, key, value FROM json_each(:ids)", id=sample, ids=chosen)
     view.expire_offers()
     return sample
 

@@ -76,17 +76,8 @@ class Searches(Part):
 
 
 def every(view: View) -> list[Search]:
-    # Of a publication's records, the first counts as the original, with databases before the rest.
-    duplicates = dict(
-        view.run(
-            f"""SELECT search, count(*) FROM (
-                SELECT search, row_number() OVER (
-                    PARTITION BY p.id ORDER BY {MAIN_ARM} DESC, r.id) AS place
-                FROM publications AS p CROSS JOIN records AS r ON r.publication = p.id
-                JOIN searches AS s ON s.id = search WHERE copies > 1)
-            WHERE place > 1 GROUP BY search"""
-        )
-    )
+    main = tuple(view.column(f"SELECT id FROM searches WHERE {MAIN_ARM}"))
+    duplicates = view.store.remembered(("copies", main), lambda: _duplicates(view), until="layout")
     rows = view.run(
         """SELECT id, name, format, database, date, query, arm, records, added, round, problems
         FROM searches ORDER BY id"""
@@ -118,6 +109,20 @@ def records_changed(view: View, change: str) -> None:
     view.run("UPDATE review SET corpus = :digest", digest=digest)
     topics.forget(view)
     view.expire_offers()
+
+
+def _duplicates(view: View) -> dict[int, int]:
+    """By search. A publication's first record is the original, with databases before the rest."""
+    return dict(
+        view.run(
+            f"""SELECT search, count(*) FROM (
+                SELECT search, row_number() OVER (
+                    PARTITION BY p.id ORDER BY {MAIN_ARM} DESC, r.id) AS place
+                FROM publications AS p CROSS JOIN records AS r ON r.publication = p.id
+                JOIN searches AS s ON s.id = search WHERE copies > 1)
+            WHERE place > 1 GROUP BY search"""
+        )
+    )
 
 
 def _name(view: View, search_id: int) -> str:

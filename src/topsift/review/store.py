@@ -125,12 +125,12 @@ class Store:
                 with suppress(sqlite3.Error):  # the change is safe in the log either way
                     db.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
-    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """The result of `compute`, worked out once for each revision."""
+    def remembered(self, key: Hashable, compute: Callable[[], T], until: str = "revision") -> T:
+        """The result of `compute`, kept `until` the review's revision or its layout changes."""
         with self.reading() as db:
             if self._current.writing:  # the revision may yet be rolled back
                 return compute()
-            revision = db.execute("SELECT revision FROM review").fetchone()[0]
+            revision = db.execute(f"SELECT {until} FROM review").fetchone()[0]
             known = self._memory.get(key)
             if known is None or known[0] != revision:
                 known = self._memory[key] = revision, compute()
