@@ -58,13 +58,17 @@ class Bench:
         return shutil.copy(original, self.scratch)
 
     def _screen(self, path):
+        from unittest.mock import patch
+
         from topsift import Review
 
         os.environ["TOPSIFT_CACHE"] = str(self.state / "cache")
         with Review.create(path) as review:
             assert review.add(self.search()).read == self.size
             review.configure(question="Trajectories of posttraumatic stress after trauma")
-        with Review.open(path, combine_refits=True) as review:
+        # These decisions are not timed, so the ranking may lag, or they would take many minutes.
+        lagging = patch("topsift.review.ranker.MOST_DECISIONS_BEHIND", 90)
+        with lagging, Review.open(path, combine_refits=True) as review:
             for _ in range(max(50, self.size // 50)):
                 record = review.next()
                 review.decide(record.id, verdict(record.doi))

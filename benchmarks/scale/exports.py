@@ -26,38 +26,36 @@ def _tags(text):
     return dict(zip(fields.split(), text.split(), strict=True))
 
 
-def _elements(row, field, opening, closing):
-    return "".join(opening + escape(value) + closing for value in _values(row, field))
+def _xml(template, author, keyword):
+    def entry(row):
+        text = {field: escape(value) for field, value in row.items()}
+        for field, element in (("authors", author), ("keywords", keyword)):
+            text[field] = "".join(element.format(escape(value)) for value in _values(row, field))
+        return template.format(**text)
+
+    return entry
 
 
-def _pubmed_xml(row):
-    text = {field: escape(value) for field, value in row.items()}
-    authors = _elements(row, "authors", "<Author><LastName>", "</LastName></Author>")
-    keywords = _elements(row, "keywords", "<Keyword>", "</Keyword>")
-    return (
-        "<PubmedArticle><MedlineCitation><Article><Journal><JournalIssue><Volume>{volume}</Volume>"
-        "<Issue>{issue}</Issue><PubDate><Year>{year}</Year></PubDate></JournalIssue>"
-        "<Title>{journal}</Title></Journal><ArticleTitle>{title}</ArticleTitle>"
-        "<Pagination><MedlinePgn>{pages}</MedlinePgn></Pagination>"
-        '<ELocationID EIdType="doi">{doi}</ELocationID>'
-        "<Abstract><AbstractText>{abstract}</AbstractText></Abstract><AuthorList>{0}</AuthorList>"
-        "</Article><KeywordList>{1}</KeywordList></MedlineCitation></PubmedArticle>\n"
-    ).format(authors, keywords, **text)
-
-
-def _endnote_xml(row):
-    text = {field: escape(value) for field, value in row.items()}
-    authors = _elements(row, "authors", "<author>", "</author>")
-    keywords = _elements(row, "keywords", "<keyword>", "</keyword>")
-    return (
-        "<record><contributors><authors>{0}</authors></contributors><titles><title>{title}</title>"
-        "<secondary-title>{journal}</secondary-title></titles><pages>{pages}</pages>"
-        "<volume>{volume}</volume><number>{issue}</number><keywords>{1}</keywords>"
-        "<dates><year>{year}</year></dates><abstract>{abstract}</abstract>"
-        "<electronic-resource-num>{doi}</electronic-resource-num></record>\n"
-    ).format(authors, keywords, **text)
-
-
+_pubmed_xml = _xml(
+    "<PubmedArticle><MedlineCitation><Article><Journal><JournalIssue><Volume>{volume}</Volume>"
+    "<Issue>{issue}</Issue><PubDate><Year>{year}</Year></PubDate></JournalIssue>"
+    "<Title>{journal}</Title></Journal><ArticleTitle>{title}</ArticleTitle>"
+    "<Pagination><MedlinePgn>{pages}</MedlinePgn></Pagination>"
+    '<ELocationID EIdType="doi">{doi}</ELocationID><Abstract><AbstractText>{abstract}'
+    "</AbstractText></Abstract><AuthorList>{authors}</AuthorList></Article>"
+    "<KeywordList>{keywords}</KeywordList></MedlineCitation></PubmedArticle>\n",
+    "<Author><LastName>{}</LastName></Author>",
+    "<Keyword>{}</Keyword>",
+)
+_endnote_xml = _xml(
+    "<record><contributors><authors>{authors}</authors></contributors><titles><title>{title}"
+    "</title><secondary-title>{journal}</secondary-title></titles><pages>{pages}</pages>"
+    "<volume>{volume}</volume><number>{issue}</number><keywords>{keywords}</keywords>"
+    "<dates><year>{year}</year></dates><abstract>{abstract}</abstract>"
+    "<electronic-resource-num>{doi}</electronic-resource-num></record>\n",
+    "<author>{}</author>",
+    "<keyword>{}</keyword>",
+)
 _ris = _tagged("{}  - {}\n", _tags("TI AB AU KW PY JO VL IS SP DO"), "TY  - JOUR\n", "ER  - \n")
 _medline_fields = _tagged("{:<4}- {}\n", _tags("TI AB FAU MH DP JT VI IP PG AID"))
 _wos = _tagged("{} {}\n", _tags("TI AB AU DE PY SO VL IS BP DI"), "PT J\n", "ER\n")

@@ -53,17 +53,16 @@ def compare(home, measure):
 def _refusal(topsift):
     from topsift.formats.limits import MAX_RECORDS
 
+    size = MAX_RECORDS + 1000
     with tempfile.TemporaryDirectory() as folder:
         with Path(folder, "huge.ris").open("w", encoding="utf-8") as file:
-            file.writelines(
-                f"TY  - JOUR\nTI  - Trial {n}\nER  - \n" for n in range(MAX_RECORDS + 1)
-            )
+            file.writelines(f"TY  - JOUR\nTI  - Trial {n}\nER  - \n" for n in range(size))
         start = time.perf_counter()
         command = [topsift, "import", "huge.topsift", "huge.ris"]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
         seconds = time.perf_counter() - start
     assert done.returncode
-    return [f"{MAX_RECORDS + 1:,} records", tables.duration(seconds), done.stderr.strip()]
+    return [f"{size:,} records", tables.duration(seconds), done.stderr.strip()]
 
 
 def _median(measure):
