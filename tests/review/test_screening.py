@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from review_support import counts, papers, screen, truth
+from review_support import counts, papers, saved, screen, truth
 
 from topsift import Review, TopsiftError
 from topsift.review import AlreadyDecidedError, NotFoundError, catalogue, ranker
@@ -145,6 +145,14 @@ def test_a_large_review_refits_in_the_background(review, monkeypatch):
     assert [truth(record) for record in served[:5]] == ["include"] * 5
     review.close()
     assert list(review.path.parent.iterdir()) == [review.path]
+
+
+def test_ranking_files_sets_a_large_reviews_features_aside(review, monkeypatch, tmp_path):
+    monkeypatch.setattr(ranker, "BACKGROUND_RECORDS", 10)
+    screen(review, 3)
+    assert len(review.rank(saved(tmp_path / "new.ris", papers(4, start=30)))) == 4
+    assert not review.ready
+    assert len(screen(review)) == 27
 
 
 def test_second_look_and_explanation(review):

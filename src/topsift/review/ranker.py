@@ -61,6 +61,12 @@ class Ranker:
             model.warm_up()
             self._prepared = self._corpus_key
 
+    def make_room(self) -> None:
+        """Let go of a large review's features, before others as large are made."""
+        with self._lock:
+            if self._corpus and len(self._corpus.ids) > BACKGROUND_RECORDS:
+                self._corpus, self._models, self._prepared = None, {}, None
+
     def wait(self) -> None:
         """Return once no refit is running in the background."""
         with self._refitting:
