@@ -117,7 +117,8 @@ def main():
         Server("screen", Path(folder, "large.topsift"), search, "--no-browser") as server,
     ):
         client = Client(server.link)
-        client.post("criteria/save", {"question": "Animal models of stroke"})
+        client.get("criteria/")
+        assert client.post("criteria/save", {"question": "Animal models of stroke"}).status == 200
         reviewer = Reviewer(client)
         for _ in range(EARLIER):
             reviewer.decide()

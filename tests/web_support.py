@@ -85,6 +85,7 @@ class Answer:
     def hidden(self, form_id):
         """The hidden inputs of a form on the page."""
         form = re.search(rf'<form id="{form_id}".*?</form>', self.text, re.DOTALL)
+        assert form, self.text
         inputs = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', form[0])
         return {name: html.unescape(value) for name, value in inputs}
 

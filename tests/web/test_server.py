@@ -100,3 +100,24 @@ def test_the_demo_is_invented_and_leaves_nothing_behind(start_server, tmp_path):
     server.stop()
     assert "Traceback" not in server.errors
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_file_screened_under_a_name_carries_on_under_it(demo):
+    with Review.open(demo.path, "amina") as review:
+        review.decide(1, "exclude")
+        client = Client(demo.link)
+        client.get("records/1/")
+        client.post("records/1/decide", {"verdict": "include"})
+        assert (review.entry(1).state, review.entry(1).mine) == ("settled", "include")
+
+
+def test_a_review_without_records_has_every_page(solo):
+    client = Client(solo.link)
+    start = client.post("/new", {"title": "../Ça va? <b>"})
+    assert start.url.endswith("/r/%C3%A7a-va-b/searches/")
+    client.link = start.url.removesuffix("searches/")
+    pages = ("./", "records/?order=rank", "second-look/", "topics/", "progress/", "full-text/")
+    for path in (*pages, "known/?q=a", "duplicates/", "report/preview", "progress/curve"):
+        answer = client.settled(path)
+        assert answer.status == 200, path
+        assert "notice bad" not in answer.text, path

@@ -79,6 +79,9 @@ class Site(ABC):
     def created(self, request: HttpRequest, name: str) -> None:
         """Note that this person has just made a review."""
 
+    def open_as(self, name: str, reviewer: str) -> Review:
+        return self.shelf.open(name).acting_as(reviewer)
+
 
 def current_site() -> Site:
     return settings.TOPSIFT_SITE
@@ -116,8 +119,8 @@ def enter(request: HttpRequest, name: str) -> Visit:
     reviewer, role = site.reviewer(request), site.role(request, name)
     if reviewer is None or role is None:
         raise Http404
-    review = site.shelf.open(name).acting_as(reviewer)
-    return Visit(name, review, reviewer, role, site.shelf.jobs(name, reviewer))
+    review = site.open_as(name, reviewer)
+    return Visit(name, review, review.reviewer, role, site.shelf.jobs(name, reviewer))
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,10 @@ _HEADING_WORD = (
     "|criteria|extraction|synthesis|analysis|strategy|collection|motivation|presentation)"
     r"(?:\(s\))?"
 )
-_QUALIFIER = "(?:main|principal|case|primary|secondary|key|study|data|search|trial|clinical|research|authors'?)"
+_QUALIFIER = (
+    "(?:main|principal|primary|secondary|key|case|study|data|search|trial|clinical|research"
+    "|authors'?)"
+)
 _PART = rf"(?:{_QUALIFIER} )?{_HEADING_WORD}(?: {_HEADING_WORD})?"
 _KNOWN = rf"(?i:{_PART}(?:(?:,? and |, | & |/){_PART}){{0,3}})"
 _START = r"(?:^|(?<=[.?!)\]] )|(?<=[.?!])|(?<=\n)|(?<=\., ))"  # Ovid adds the comma

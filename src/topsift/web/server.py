@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import signal
 import socket
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from topsift.errors import TopsiftError
@@ -35,7 +36,10 @@ def application(settings: dict[str, Any]) -> WSGIApplication:
     from django.core.wsgi import get_wsgi_application
 
     conf.settings.configure(**settings)
-    return get_wsgi_application()
+    app = get_wsgi_application()
+    # Imported now, and not by the first requests while a job's thread is importing too.
+    import_module(conf.settings.ROOT_URLCONF)
+    return app
 
 
 def serve(app: WSGIApplication, listener: socket.socket, site: Site, **options: Any) -> None:

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
 
-from topsift.review import SOLO
+from topsift.review import SOLO, Review
 from topsift.web import server
 from topsift.web.access import Role, Site, current_site
 from topsift.web.headers import Handler
@@ -60,6 +60,10 @@ class SoloSite(Site):
 
     def created(self, request: HttpRequest, name: str) -> None:
         """Every review in the folder is this person's already."""
+
+    def open_as(self, name: str, reviewer: str) -> Review:
+        """As whoever the file was opened for: one from a team server knows them by name."""
+        return self.shelf.open(name)
 
 
 def remember_secret(get_response: Handler) -> Handler:

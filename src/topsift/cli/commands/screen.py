@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from topsift.cli.review_options import reviewer_option
 from topsift.cli.terminal import progress
 
 if TYPE_CHECKING:
@@ -29,7 +30,10 @@ browser_option = click.option("--no-browser", is_flag=True, help="Only print the
 @click.argument("files", metavar="[FILE...]", nargs=-1, type=click.Path(path_type=Path))
 @port_option
 @browser_option
-def command(path: Path | None, files: tuple[Path, ...], port: int, no_browser: bool) -> None:
+@reviewer_option
+def command(
+    path: Path | None, files: tuple[Path, ...], port: int, no_browser: bool, reviewer: str | None
+) -> None:
     """Create or open REVIEW, add the files, and screen in the browser.
 
     Without REVIEW, or with a folder in its place, list the reviews in that folder.
@@ -42,9 +46,11 @@ def command(path: Path | None, files: tuple[Path, ...], port: int, no_browser: b
     path = path or Path()
     with listen(LOOPBACK, port) as listener:
         if path.is_dir() and not files:
+            if reviewer:
+                raise click.UsageError("--reviewer needs a review, not a folder.")
             solo.run(Shelf(path), listener, announce, not no_browser)
             return
-        with Review.open_or_create(path) as review:
+        with Review.open_or_create(path, reviewer) as review:
             if files:
                 _add(review, files)
             shelf = Shelf(path.parent)

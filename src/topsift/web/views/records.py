@@ -12,6 +12,7 @@ from topsift.web.access import Visit, previous_page
 from topsift.web.views.waiting import ranking_page
 
 PAGE_SIZE = 25
+SECOND_LOOK = 50
 DECISIONS = {
     "include": "Included",
     "maybe": "Maybe",
@@ -116,6 +117,9 @@ def annotate(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
 
 def second_look(request: HttpRequest, visit: Visit) -> HttpResponse:
     if request.htmx:
-        context = {"entries": visit.review.second_look(), "protocol": visit.review.protocol}
+        context = {
+            "entries": visit.review.second_look(SECOND_LOOK),
+            "protocol": visit.review.protocol,
+        }
         return render(request, "topsift/parts/second_look.html", context)
     return ranking_page(request, visit) or render(request, "topsift/second_look.html")

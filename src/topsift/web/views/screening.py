@@ -21,7 +21,7 @@ RECENT = 4
 def screen(request: HttpRequest, visit: Visit) -> HttpResponse:
     if not visit.can_screen:
         return redirect(visit.url("progress"))
-    if not visit.review.searches.all():
+    if not visit.review.status(quick=True).records:
         return redirect(visit.url("searches"))
     return ranking_page(request, visit) or render(request, "topsift/screen.html", _context(visit))
 
@@ -78,7 +78,7 @@ def _context(visit: Visit) -> dict[str, Any]:
     return {
         "entry": review.entry(record.id) if record and record.id is not None else None,
         "protocol": review.protocol,
-        "status": review.status(),
+        "status": review.status(quick=True),
         "recent": review.recent(RECENT),
         "audit": review.audit.result() if review.audit.active else None,
         "key": secrets.token_hex(12),

@@ -64,6 +64,11 @@ on("submit", "form[data-confirm]", (form, event) => {
   if (!confirm(form.dataset.confirm)) event.preventDefault();
 });
 
+// The button of a form that is slow to answer starts to spin.
+on("submit", "form[method=post]:not([hx-post])", (form, { submitter, defaultPrevented }) => {
+  if (submitter && !defaultPrevented) setTimeout(() => (submitter.ariaBusy = "true"), 200);
+});
+
 // A held Enter or the second half of a double click would act on whatever takes the button's place.
 on("keydown", "button", (button, event) => {
   if (event.repeat && event.key === "Enter") event.preventDefault();
