@@ -7,19 +7,31 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from topsift.errors import TopsiftError
-    from topsift.formats import read
+    from topsift.formats import read, read_labelled
     from topsift.records import Record
+    from topsift.reports.study_run import run_study
     from topsift.review import Review
     from topsift.studies.simulation import simulate
 
 __version__ = "0.1.0"
-__all__ = ["Record", "Review", "TopsiftError", "__version__", "read", "simulate"]
+__all__ = [
+    "Record",
+    "Review",
+    "TopsiftError",
+    "__version__",
+    "read",
+    "read_labelled",
+    "run_study",
+    "simulate",
+]
 
 _HOMES = {
     "Record": "records",
     "Review": "review",
     "TopsiftError": "errors",
     "read": "formats",
+    "read_labelled": "formats",
+    "run_study": "reports.study_run",
     "simulate": "studies.simulation",
 }
 

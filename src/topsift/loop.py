@@ -20,6 +20,8 @@ from topsift.strategies.cold_start import cold_scores
 if TYPE_CHECKING:
     from topsift.classifiers.warm_svm import WarmSvm
 
+QUESTION_WEIGHT = 1.0
+
 
 class Learner:
     """Holds the labels given so far, and nothing else of the truth. Not thread-safe."""
@@ -71,7 +73,12 @@ class Learner:
         if not self.informed:
             matrix = self.features.matrix
             return cold_scores(matrix, self.labels, self._question, self._chance)[rows]
-        return self.predict(rows)
+        scores = self.predict(rows)
+        if self._question.any():
+            # The question counts for less as inclusions come to say the same thing better.
+            share = QUESTION_WEIGHT / np.count_nonzero(self.labels == INCLUDED)
+            scores = (scores + share * self._question[rows] / self._question.max()) / (1 + share)
+        return scores
 
     def predict(self, rows: Rows) -> Scores:
         """The classifier's own scores, whichever classes it has seen."""

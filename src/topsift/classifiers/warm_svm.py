@@ -7,7 +7,7 @@ import numpy as np
 from topsift.arrays import Mask, Matrix, Rows, Scores
 from topsift.classifiers import dual_descent
 
-COST = 0.08
+COST = 0.06
 # The inclusions together weigh this many times the exclusions together.
 INCLUSION_WEIGHT = 8.0
 TOLERANCE = 0.01
@@ -38,7 +38,7 @@ class WarmSvm:
         return self._weights if self._kernel is None else self._weights_from_dual()
 
     def fit(self, rows: Rows, relevant: Mask) -> None:
-        included = np.count_nonzero(relevant)
+        included = int(np.count_nonzero(relevant))
         ratio = INCLUSION_WEIGHT * max(len(rows) - included, 1) / max(included, 1)
         # The sign of a cost is the class; a row without a label costs nothing.
         cost = np.zeros(len(self._dual))

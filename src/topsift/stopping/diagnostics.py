@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from topsift.arrays import EXCLUDED, Mask
 from topsift.stopping.history import History
-from topsift.stopping.urn import fewest_to_miss, log_choose
+from topsift.stopping.urn import chance_left, fewest_to_miss, stretches
 
 
 def hypergeometric_p(relevant: Mask, total: int, target: float = 0.95) -> float:
@@ -15,28 +17,19 @@ def hypergeometric_p(relevant: Mask, total: int, target: float = 0.95) -> float:
     The smallest, over every stretch that ends now, of the chance that a random sample of its
     length would hold so few relevant records.
     """
-    read, positions = len(relevant), np.flatnonzero(relevant)
-    found, unread = len(positions), total - read
-    missing = fewest_to_miss(found, target)
-    if missing > unread:
-        return 0.0
-    # Among stretches with equally many finds, the longest has the smallest p.
-    drawn = (read - 1 - np.append(positions[::-1], -1))[:, None]
-    hits = np.arange(found + 1)[:, None]
-    # At most `hits` drawn means at least `missing` left: sum over the number left.
-    left = missing + np.arange(min(found, unread - missing) + 1)
-    chances = (
-        log_choose(unread, left)
-        + log_choose(drawn, hits + missing - left)
-        - log_choose(unread + drawn, hits + missing)
+    finds = np.flatnonzero(relevant) + 1
+    drawn, missing = stretches(finds, len(relevant)), fewest_to_miss(len(finds), target)
+    # A few stretches at a time, since each takes memory in proportion to `missing`.
+    return min(
+        chance_left(total - len(relevant), missing, drawn[hits], hits)
+        for hits in np.array_split(np.arange(len(drawn)), len(drawn) // 256 + 1)
     )
-    return float(np.exp(chances).sum(axis=1).min())
 
 
-def knee(relevant: Mask) -> bool:
-    """The knee method (Cormack and Grossman 2016), which waits for 1,000 records."""
+def knee(relevant: Mask, at_least: int = 1000) -> bool:
+    """The knee method (Cormack and Grossman 2016), once `at_least` records are read."""
     read, curve = len(relevant), np.cumsum(relevant)
-    if read < 1000 or not curve[-1]:
+    if read < at_least or not curve[-1]:
         return False
     found = int(curve[-1])
     bend = int(np.argmax(curve * read - np.arange(1, read + 1) * found)) + 1
@@ -47,6 +40,11 @@ def knee(relevant: Mask) -> bool:
 
 def in_a_row(relevant: Mask, count: int = 50) -> bool:
     return len(relevant) >= count and not relevant[-count:].any()
+
+
+def first_stop_of(stops: Callable[[Mask], bool], relevant: Mask) -> int | None:
+    """How many had been screened when a rule, asked after every decision, first said stop."""
+    return next((read for read in range(1, len(relevant) + 1) if stops(relevant[:read])), None)
 
 
 def diagnose(history: History, target: float = 0.95) -> dict[str, bool]:

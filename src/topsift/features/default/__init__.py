@@ -24,7 +24,7 @@ from topsift.features.default.terms import Stems, terms_by_block
 from topsift.records import Record
 
 # Raise this with any change to what the features hold: it is part of the cache key.
-VERSION = 1
+VERSION = 2
 DENSE_COLUMNS = 2 + likeness.COLUMNS
 BLOCK_WEIGHTS = {"words": 0.35, "pairs": 0.45, "title": 0.1, "keywords": 0.2, "keyword_words": 0.15}
 INTERCEPT = 0.3
@@ -105,9 +105,7 @@ def _rows(
         name: Block(vocabularies[name], samples[name], weight, impute=name.startswith("keyword"))
         for name, weight in BLOCK_WEIGHTS.items()
     }
-    alike = likeness.Likeness(
-        samples["words"], np.concatenate([y[::step] for y in years]), words.idf
-    )
+    alike = likeness.Likeness(samples, np.concatenate([y[::step] for y in years]), vocabularies)
     prior_weights = word_prior.column_weights(prior, words.hashes)
     prior_mean = (word_prior.presence(samples["words"]) @ prior_weights).mean()
     del samples
@@ -116,7 +114,7 @@ def _rows(
         dense = np.empty((len(chunk_years), DENSE_COLUMNS), np.float32)
         dense[:, 0] = word_prior.presence(chunk["words"]) @ prior_weights - prior_mean
         dense[:, 1] = INTERCEPT
-        dense[:, 2:] = alike.columns(chunk["words"], chunk_years)
+        dense[:, 2:] = alike.columns(chunk, chunk_years)
         sparse = [block.weigh(chunk[name]) for name, block in blocks.items()]
         yield hstack([_stored_in_full(dense), *sparse], format="csr")
 

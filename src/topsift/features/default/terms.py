@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
-import Stemmer
+import snowballstemmer
 from numpy.typing import NDArray
 
 from topsift.records import Record
@@ -41,7 +41,7 @@ class Stems(dict[str, int]):
     """Word to the hash of its stem, remembering each word's."""
 
     def __init__(self) -> None:
-        self._stemmer = Stemmer.Stemmer("english", 0)
+        self._stemmer = snowballstemmer.stemmer("english")
 
     def stem(self, word: str) -> str:
         if not word.isascii():
