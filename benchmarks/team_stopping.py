@@ -43,7 +43,7 @@ class Team:
 TEAMS = {
     "one perfect reviewer": Team((Reviewer("solo", 1),)),
     "two, at 3:1": Team(
-        (Reviewer("fast", 3, 0.13, 0.04), Reviewer("slow", 1, 0.08, 0.02)), 50, 0.05
+        (Reviewer("fast", 3, 0.13, 0.04), Reviewer("slow", 1, 0.08, 0.02)), 10, 0.05
     ),
     "two, at 10:1": Team(
         (Reviewer("fast", 10, 0.20, 0.05), Reviewer("slow", 1, 0.10, 0.02)), 200, 0.05

@@ -152,6 +152,16 @@ def test_logins_can_be_revoked(team):
     assert not signed_in(stolen)
 
 
+def test_changing_a_password_needs_the_old_one_and_ends_other_ways_in(team):
+    laptop = join(shown_link(team.root.post("/people/invite")), "paula")
+    phone, reset = moved(laptop, team.origin), shown_link(administer(team, "paula", "reset"))
+    new = dict.fromkeys(["new_password1", "new_password2"], "a brand new phrase")
+    assert "incorrectly" in laptop.post("/account/", new | {"old_password": "wrong"}).text
+    assert "is changed" in laptop.post("/account/", new | {"old_password": PASSWORD}).text
+    assert not signed_in(phone)
+    assert Client(reset).first.status == 404
+
+
 def test_a_disabled_owners_review_can_be_handed_on(team, solo_file):
     gone = join(shown_link(team.root.post("/people/invite")), "gone")
     name = upload(gone, solo_file, "orphan.topsift")

@@ -46,6 +46,11 @@ class Account(AbstractBaseUser):
         state = f"{self.password}:{self.revocations}"
         return salted_hmac("topsift.session", state, algorithm="sha256").hexdigest()
 
+    def save_password(self) -> None:
+        # Only this field: an administrator may have changed others while it was being hashed.
+        self.save(update_fields=["password"])
+        self.reset_links.all().delete()
+
     def revoke_logins(self) -> None:
         self.revocations += 1
         self.save(update_fields=["revocations"])

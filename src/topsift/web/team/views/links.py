@@ -75,7 +75,7 @@ def _redeem(link: Link, account: Account) -> None:
             if account.pk is None:
                 account.save()
             elif link.purpose == Link.RESET:
-                account.save(update_fields=["password"])
+                account.save_password()
             if link.review:
                 Membership.objects.create(account=account, review=link.review, role=link.role)
     except IntegrityError as error:

@@ -27,7 +27,8 @@ def logout(request: HttpRequest) -> HttpResponse:
 def account(request: HttpRequest) -> HttpResponse:
     form = ChangePasswordForm(request.user, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        auth.update_session_auth_hash(request, form.save())
+        form.save(commit=False).save_password()
+        auth.update_session_auth_hash(request, request.user)
         messages.success(request, "Your password is changed, and other devices are signed out.")
         return redirect("account")
     return render(request, "team/account.html", {"form": form})
