@@ -36,18 +36,20 @@ def _words_of(review):
 
 @cache
 def fit_prior(held_out_fold=None):
-    parts = [_words_of(review) for review in suite("core") if review.fold != held_out_fold]
+    reviews = [review for review in suite("core") if review.fold != held_out_fold]
+    parts = [_words_of(review) for review in reviews]
+    family_sizes = Counter(review.family for review in reviews)
     seen = Counter(stem for part in parts for stem in part[0])
     general = sorted(stem for stem, count in seen.items() if count >= REVIEW_SHARE * len(parts))
     hashes = np.array([hash_of(stem) for stem in general], np.uint32)
     blocks, weights = [], []
-    for _, vocabulary, presence, truth in parts:
+    for review, (_, vocabulary, presence, truth) in zip(reviews, parts, strict=True):
         columns, known = look_up(vocabulary.hashes, hashes)
         shape = (len(vocabulary.hashes), len(general))
         picked = (np.ones(known.sum()), (columns[known], np.flatnonzero(known)))
         blocks.append(presence @ csr_array(picked, shape))
-        # Classes weigh alike, and so do reviews, except those with few relevant records.
-        trust = truth.sum() / (truth.sum() + 30)
+        # Classes weigh alike, and so do topics, except those with few relevant records.
+        trust = truth.sum() / (truth.sum() + 30) / family_sizes[review.family]
         weights.append(trust / np.where(truth, truth.sum(), (~truth).sum()))
     words, weight = vstack(blocks, format="csr"), np.concatenate(weights)
     sign = np.concatenate([part[3] for part in parts]) * 2.0 - 1

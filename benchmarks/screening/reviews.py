@@ -47,6 +47,13 @@ class Labelled:
         rng, truth = np.random.default_rng(start), self.load()[1]
         return [int(rng.choice(np.flatnonzero(truth == label))) for label in (True, False)]
 
+    def rng(self):
+        return np.random.default_rng(list(self.name.encode()))
+
+    @property
+    def family(self):
+        return RELATED.get(self.name, self.name)
+
     @property
     def path(self):
         return _path(self.name)

@@ -23,7 +23,7 @@ MOST_RECENT_SHARE = 0.2
 MOST_OTHER_SHARE = 0.1
 # To stop, recent finds as a share of all may be this many times the share that may be missed.
 RECENT_PER_MISS = 3
-# However sure the estimate, a sample as dry as the latest must be unlikely at this much less recall.
+# However sure the estimate, the strict test must lean the same way at this much less recall.
 FLOOR_MARGIN, FLOOR_LEVEL = 0.1, 0.4
 
 
