@@ -28,8 +28,11 @@ def test_each_file_is_imported_mapped_or_refused_on_its_own(solo, page):
     assert serious_axe_findings(page) == []
 
     page.get_by_label("Title").select_option("Was")
-    page.get_by_label("Abstract").select_option("Worum")
     page.get_by_role("button", name="Import with these columns").click()
+    page.get_by_text("holds the abstracts").click()
+    page.get_by_label("Abstract").select_option("Worum")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Import with these columns").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("3 publications added")
     with Review.open(solo.folder / "mixed-files.topsift") as review:
         assert review.status().screened == 0

@@ -117,6 +117,19 @@ def test_the_buttons_stay_in_view_and_never_move(new_page, demo, size):
     assert all(x + w <= size[0] and y + h <= size[1] and h >= 44 for x, y, w, h in boxes)
 
 
+def test_no_key_changes_a_finished_screening(screening, demo):
+    record = shown(screening)
+    press(screening, "i")
+    with Review.open(demo.path) as review:
+        review.progress.finish()
+    screening.reload()
+    screening.wait_for_selector("#bar[data-ready]")
+    screening.keyboard.type("ue1")
+    screening.get_by_role("link", name="See progress").click()
+    expect(screening.get_by_text("You finished before")).to_be_visible()
+    assert log(demo) == [("decide", record, "include")]
+
+
 def test_authors_can_be_hidden_and_the_rank_explained(screening):
     page = screening
     expect(page.locator("mark.include").first).to_be_visible()

@@ -8,14 +8,14 @@ import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from topsift.errors import FileError
 
 if TYPE_CHECKING:
     from django.core.files.uploadedfile import UploadedFile
 
-    from topsift.review import FileSummary, ImportSummary, Review
+    from topsift.review import FileSummary, Review
     from topsift.web.jobs import Progress
 
 
@@ -25,7 +25,7 @@ class SentFile:
     path: Path
     summary: FileSummary | None = None
     error: str = ""
-    header: list[str] = field(default_factory=list)  # set while its columns need mapping
+    header: list[str] = field(default_factory=list)  # set while its title or abstract needs mapping
     columns: dict[str, str] | None = None
     decisions: str | None = None
 
@@ -40,7 +40,8 @@ class Upload:
         folder = Path(tempfile.mkdtemp(prefix="topsift-"))
         self._discard = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         self.files: list[SentFile] = []
-        self.summaries: list[ImportSummary] = []
+        self.added = self.decisions = 0
+        self.problems: list[str] = []
         for file in files:
             # A sender's file name is only ever shown, never used as a path.
             path = folder / str(len(self.files))
@@ -68,23 +69,41 @@ class Upload:
         return self
 
     def _add(self, review: Review, files: list[SentFile], progress: Progress) -> None:
-        summary = review.add(
-            *(file.path for file in files),
-            names=[file.name for file in files],
-            columns=files[0].columns,  # answers are given for one file at a time
-            decisions=files[0].decisions,
-            progress=progress,
-        )
-        self.summaries.append(summary)
+        from topsift.formats import read_file
+
+        before, first = review.status().publications, files[0]
+        try:
+            if first.summary and first.header:  # to be read again, with its abstracts
+                review.searches.remove(first.summary.search_id)
+                first.summary = None
+            summary = review.add(
+                *(file.path for file in files),
+                names=[file.name for file in files],
+                columns=first.columns,  # answers are given for one file at a time
+                decisions=first.decisions,
+                progress=progress,
+            )
+        finally:
+            self.added += review.status().publications - before
+        self.decisions += summary.decisions
+        self.problems = list(dict.fromkeys([*self.problems, *summary.problems]))
         for file, result in zip(files, summary.files, strict=True):
             file.summary, file.error, file.header = result, "", []
+            if result.missing_abstracts == result.read and not result.already_imported:
+                file.header = read_file(file.path, columns=file.columns).columns
 
-    def totals(self) -> dict[str, Any]:
-        counts = ("added", "duplicates", "possible", "decisions")
-        imported = [file.summary for file in self.files if file.summary]
-        return {
-            **{name: sum(getattr(each, name) for each in self.summaries) for name in counts},
-            "read": sum(summary.read for summary in imported),
-            "missing_abstracts": sum(summary.missing_abstracts for summary in imported),
-            "problems": list(dict.fromkeys(p for each in self.summaries for p in each.problems)),
-        }
+    @property
+    def imported(self) -> list[FileSummary]:
+        return [file.summary for file in self.files if file.summary]
+
+    @property
+    def read(self) -> int:
+        return sum(summary.read for summary in self.imported)
+
+    @property
+    def duplicates(self) -> int:
+        return self.read - self.added
+
+    @property
+    def missing_abstracts(self) -> int:
+        return sum(summary.missing_abstracts for summary in self.imported)

@@ -43,10 +43,7 @@ def decide(request: HttpRequest, visit: Visit) -> HttpResponse:
             first=True,
         )
     except AlreadyDecidedError:
-        notice = (
-            "You had already decided that record, perhaps in another tab. That decision stands."
-        )
-        return _next_record(request, visit, notice)
+        return _next_record(request, visit, already_decided=True)
     return _next_record(request, visit)
 
 
@@ -54,8 +51,8 @@ def undo(request: HttpRequest, visit: Visit) -> HttpResponse:
     # The page names the decision, so that an old tab never undoes one that it does not show.
     form = request.POST
     decision = inputs.optional_number(form, "decision") or inputs.number(form, "last")
-    visit.review.undo(decision, key=_attempt(request, "undo", decision))
-    return _next_record(request, visit)
+    undone = visit.review.undo(decision, key=_attempt(request, "undo", decision))
+    return _next_record(request, visit, undone=undone)
 
 
 def _attempt(request: HttpRequest, *action: object) -> str | None:
@@ -64,12 +61,12 @@ def _attempt(request: HttpRequest, *action: object) -> str | None:
     return sha256(repr((key, action)).encode()).hexdigest()[:32] if key else None
 
 
-def _next_record(request: HttpRequest, visit: Visit, notice: str = "") -> HttpResponse:
+def _next_record(request: HttpRequest, visit: Visit, **outcome: object) -> HttpResponse:
     if not request.htmx:
         return redirect(visit.url("screen"))
     if not visit.review.ready:
         return HttpResponseClientRedirect(visit.url("screen"))
-    return render(request, "topsift/screen/next.html", _context(visit) | {"notice": notice})
+    return render(request, "topsift/screen/next.html", _context(visit) | outcome)
 
 
 def _context(visit: Visit) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def upload(request: HttpRequest, visit: Visit) -> HttpResponse:
 def _start(visit: Visit, sent: Upload, files: list[SentFile]) -> HttpResponse:
     def work(progress: Progress) -> Upload:
         sent.add_to(visit.review, files, progress)
-        if sent.summaries:
+        if sent.imported:
             prepare(visit)  # while the summary is being read
         return sent
 
@@ -57,7 +57,7 @@ def importing(request: HttpRequest, visit: Visit, job: str) -> HttpResponse:
     context = {
         "job": found,
         "upload": found.result,
-        "totals": found.result.totals(),
+        "possible": visit.review.duplicates.doubtful(size=1).total,
         "fields": {name: _field_label(name) for name in MAPPABLE},
         "protocol": visit.review.protocol,
     }
@@ -79,10 +79,11 @@ def answer(request: HttpRequest, visit: Visit, job: str) -> HttpResponse:
     if not isinstance(sent, Upload) or position >= len(sent.files):
         raise Http404
     file = sent.files[position]
-    if file.header:
-        file.columns = {name: form[name] for name in MAPPABLE if form.get(name)}
-    elif file.decision_columns:
-        file.decisions = inputs.choice(form, "decisions", file.decision_columns)
+    if decisions := inputs.choice(form, "decisions", file.decision_columns):
+        file.decisions, file.header = decisions, []
+    elif file.header:
+        mapped = {name: form[name] for name in MAPPABLE if form.get(name)}
+        file.columns = (file.columns or {}) | mapped if file.summary else mapped
     else:  # answered already
         return redirect(visit.url("importing", job=job))
     return _start(visit, sent, [file])
