@@ -104,7 +104,7 @@ def a_missing_extra_says_how_to_install_it():
 
 def the_papers_recipes_run():
     for recipe in ("svm-fasttext", "rf-bow", "svm-term-topics"):
-        assert run("simulate", SEARCH, "--recipe", recipe, "--batch", "0.2", "--json")["order"]
+        assert run("simulate", SEARCH, "--recipe", recipe, "--batch", "100", "--json")["order"]
 
 
 def main():
