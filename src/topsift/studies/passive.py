@@ -126,6 +126,12 @@ def run(protocol: Protocol, datasets: list[Dataset], runner: Runner) -> Results:
     return Results(protocol, outcomes)
 
 
+def splits(name: str, truth: Mask, protocol: Protocol) -> list[Mask]:
+    """The named data set's training rows in each repeat."""
+    streams = (task_rng(protocol.seed, name, repeat) for repeat in range(protocol.repeats))
+    return [passive_tasks.split(truth, protocol.train_share, rng) for rng in streams]
+
+
 def _prepare(dataset: Dataset, protocol: Protocol) -> Outcome:
     if min(dataset.truth.sum(), (~dataset.truth).sum()) < FEWEST_OF_A_CLASS:
         raise TopsiftError(
@@ -138,8 +144,7 @@ def _prepare(dataset: Dataset, protocol: Protocol) -> Outcome:
         raise TopsiftError(f"{dataset.name}: no word occurs twice in the titles and abstracts.")
     counts = columns.count(corpus)
     words = counts[:, : len(columns.words)]
-    streams = (task_rng(protocol.seed, dataset.name, repeat) for repeat in range(protocol.repeats))
-    trains = [passive_tasks.split(dataset.truth, protocol.train_share, rng) for rng in streams]
+    trains = splits(dataset.name, dataset.truth, protocol)
     return Outcome(dataset, {BOW: words, TPC: words, TE: counts}, columns.names(corpus), trains)
 
 
