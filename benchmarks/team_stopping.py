@@ -4,7 +4,8 @@
 
 Each core review is screened through a real review file until the advice says stop: by one perfect
 reviewer, and in dual mode by two teams. Every reviewer's verdict on every record is drawn
-beforehand, so it is known what a team would have included had it screened everything.
+beforehand, so it is known what a team would have included had it screened everything. The table
+goes into docs/team-server.md.
 """
 
 import argparse
@@ -17,9 +18,9 @@ from pathlib import Path
 import numpy as np
 from joblib import Parallel, delayed
 
+from benchmarks.markdown import publish, table
 from benchmarks.screening.reviews import suite
 from topsift import Review
-from topsift.cli.terminal import print_table
 
 TARGET = 0.95
 LOOKS = 300  # times, at least, that the advice would be read in screening a whole review
@@ -131,7 +132,6 @@ def summary(team, runs):
     column = {key: np.array([run[key] for run in runs]) for key in runs[0]}
     return [
         team,
-        len(runs),
         f"{np.mean(column['reached'] >= TARGET):.1%}",
         f"{column['reached'].min():.3f}",
         *(f"{column[key].mean():.3f}" for key in ("saved", "recall", "recall_without_stopping")),
@@ -161,8 +161,13 @@ def main():
             with options.results.open("a") as file:
                 print(json.dumps(result), file=file)
 
-    header = ["team", "runs", "met target", "worst", "saved", "recall", "without stopping"]
-    print_table([summary(t, [done[key] for key in wanted if key[1] == t]) for t in TEAMS], header)
+    header = ["team", "met target", "worst", "saved", "recall", "recall without stopping"]
+    rows = [summary(t, [done[key] for key in wanted if key[1] == t]) for t in TEAMS]
+    scope = (
+        f"{len(names)} of the {len(reviews)} core reviews (up to {sizes[names[-1]]:,} records), "
+        f"{len(names) * options.seeds} runs a team:"
+    )
+    publish("team-server.md", "team stopping", f"{scope}\n\n{table(header, rows)}")
 
 
 if __name__ == "__main__":
