@@ -79,6 +79,10 @@ class Bench:
         yield
         self.laps.append((time.perf_counter() - start, _cpu() - cpu))
 
+    def read(self):
+        """A very quick reviewer's pause between decisions: half a second in the largest review."""
+        time.sleep(self.size / 1_000_000)
+
     def command(self, *arguments):
         with self.lap():
             subprocess.run([*TOPSIFT, *map(str, arguments)], stdout=subprocess.DEVNULL, check=True)

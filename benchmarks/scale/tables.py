@@ -34,6 +34,7 @@ def print_results(results, cases, sizes, clock):
         print(f"### {title}\n")
         print_table(header, rows)
     print("Where a step is repeated, the time is the median, with the slowest in brackets.")
+    print("Decisions come after a pause of 1 ms for each 1,000 records, which is not timed.")
     print("Memory is the whole process's: for dedup and features, with all the records in a list.")
     print(f"Growth above {LIMIT} is in bold.\n")
 

@@ -42,6 +42,7 @@ def decision(bench):
     with topsift.Review.open(bench.review()) as review:
         record = review.next()
         for _ in range(TIMED_DECISIONS):
+            bench.read()
             with bench.lap():
                 review.decide(record.id, verdict(record.doi))
                 record = review.next()

@@ -81,6 +81,7 @@ def decision(bench):
     with serving(bench.review()) as pages:
         page = pages.get()
         for _ in range(TIMED_DECISIONS):
+            bench.read()
             with bench.lap():
                 page = pages.decide(page)
 
