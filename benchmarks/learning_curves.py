@@ -1,6 +1,6 @@
 """One learning curve of Cichosz (2024): Topsift against the paper's plain scikit-learn loop.
 
-    python -m benchmarks.learning_curves [--set Estrogens] [--seeds 1]
+    python -m benchmarks.learning_curves [--set Estrogens] [--seeds N]
 
 Both get the same word counts, fold and start, and run on one core: 5% to start, then 1% at a time
 by uncertainty, with the test fold scored at every iteration. Features are not timed.
@@ -63,7 +63,7 @@ def own_curve(recipe, matrix, truth, roles, counts, seed, weights=None):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--set", default="Estrogens", help="one of the Cohen sets")
-    parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--seeds", type=int, help="5 for the SVM and 1 for the forest by default")
     parser.add_argument("--recipes", nargs="+", default=["svm-bow", "rf-bow"])
     # In scikit-learn 1.9, "balanced" no longer draws rows uniformly, as it did for the paper.
     parser.add_argument("--weights", default="balanced_subsample", help="the plain forest's")
@@ -81,15 +81,16 @@ def main():
 
     for recipe in options.recipes:
         own_curve(recipe, matrix, truth, roles, [pool // 2], 0)  # Compiles, on the first run only.
-        seconds = {}
+        # A seed moves the SVM's curve by about 0.05, through Platt's folds.
+        seconds, seeds = {}, options.seeds or (5 if recipe == "svm-bow" else 1)
         for name, curve in {"Topsift": own_curve, "scikit-learn": plain_curve}.items():
             began = time.process_time()
             with threadpool_limits(1):
                 curves = [
                     curve(recipe, matrix, truth, roles, counts, seed, options.weights)
-                    for seed in range(options.seeds)
+                    for seed in range(seeds)
                 ]
-            seconds[name] = (time.process_time() - began) / options.seeds
+            seconds[name] = (time.process_time() - began) / seeds
             means = [
                 np.mean([average_precision_score(truth[roles == TEST], scores) for scores in one])
                 for one in curves

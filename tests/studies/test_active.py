@@ -127,7 +127,7 @@ def test_one_command_writes_every_table_and_figure(tmp_path, monkeypatch):
     command = ["study", str(study), "--out", str(out), "--jobs", "1", "--json"]
     result = CliRunner().invoke(main, command, catch_exceptions=False)
 
-    assert json.loads(result.stdout)["computed"] == 3 * (2 * 42 + 4)
+    assert json.loads(result.stdout)["computed"] == 3 * (2 * 42 + 6)
     assert "Learning curves" in result.stderr
     names = [f"table-{n}" for n in range(2, 11)] + [f"figure-{n}" for n in range(1, 5)]
     assert all(rows(out, name) for name in names)
@@ -138,6 +138,10 @@ def test_one_command_writes_every_table_and_figure(tmp_path, monkeypatch):
     assert table["diversity", "100%"]["rf-bow"] == table["uncertainty", "100%"]["rf-bow"]
     assert float(table["uncertainty", "100%"]["svm-bow"]) > 0.3
     assert rows(out, "table-9")[-1]["svm-fasttext (paper)"] == "0.28"
+    line = "default, likeliest, labels only"
+    first = next(row for row in rows(out, "figure-4") if row["line"] == line)
+    found = (float(first["WSS"]) + 0.1) * 7  # Three of 30 records are read, and 7 are relevant.
+    assert round(found, 2) in (0, 1, 2, 3)
     assert {row["reproduced"] for row in rows(out, "findings")} == {"yes", "no"}
     page = (out / "report.html").read_text(encoding="utf-8")
     assert page.count("<svg") == 4

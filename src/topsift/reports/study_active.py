@@ -27,14 +27,14 @@ def _protocol(results: Results) -> Text:
         else "the unlabelled pool"
     )
     paragraphs = [
-        f"PR AUC is pooled over {protocol.repeats} × {protocol.folds}-fold cross-validation, and"
-        f" workload over {protocol.workload_repeats} train+pool run(s), with seed {protocol.seed}."
+        f"Cross-validation: {protocol.repeats} × {protocol.folds} folds."
+        f" Train+pool repeats: {protocol.workload_repeats}. Seed: {protocol.seed}."
         f" Each run starts with {100 * protocol.start_share:g}% of the records and adds"
-        f" {100 * protocol.batch:g}% at a time. A stopping criterion must hold on {watched} for"
-        f" {protocol.in_a_row} iteration(s) in a row."
+        f" {100 * protocol.batch:g}% at a time. Stopping criteria watch {watched}."
+        f" Iterations in a row for which they must hold: {protocol.in_a_row}."
     ]
     if any(map(protocol.is_coarse, protocol.grid)):
-        paragraphs.append(f"Cells marked † come from batches of about {protocol.coarse_batch:.0%}.")
+        paragraphs.append("Cells marked † come from coarser batches.")
     if protocol.paper:
         paragraphs.append("Values in brackets are the paper's, from its own data and protocol.")
     return Text("Protocol", paragraphs)

@@ -19,6 +19,8 @@ from topsift.studies.protocol import STAGES, Setup
 
 SIMILAR = 0.02
 NEARLY_ALL = 0.8
+# A rank correlation nearer to 0 than this counts as none.
+WEAK = 0.1
 SVM_BOW, SVM_FT, RF_BOW, RF_FT = RECIPES = ("svm-bow", "svm-fasttext", "rf-bow", "rf-fasttext")
 STARTS = ("random", "cluster")
 GOOD_QUERIES = ("uncertainty", "minority", "threshold")
@@ -150,7 +152,7 @@ def _data_sets(results: Results) -> Iterator[Finding]:
     )
     yield Finding(
         "PR AUC falls with a data set's size and rises with its share of relevant records.",
-        size.max() < 0 < balance.min(),
+        size.max() < -WEAK and balance.min() > WEAK,
         f"Size {size.min():.2f} to {size.max():.2f};"
         f" share {balance.min():.2f} to {balance.max():.2f}",
     )
@@ -289,7 +291,10 @@ def _workload(results: Results) -> Iterator[Finding]:
         for by in contrasts.properties(results).values()
     )
     yield Finding(
-        "WSS@95 falls with the share of relevant records and, for SVM-FT, rises with size.",
-        max(balance) < 0 < size[0],
-        f"Share {balance[0]:.2f} (SVM-FT) and {balance[1]:.2f} (RF-BOW); size {size[0]:.2f}",
+        "WSS@95 falls with the share of relevant records.",
+        max(balance) < -WEAK,
+        f"Correlation {balance[0]:.2f} for SVM-FT, {balance[1]:.2f} for RF-BOW",
+    )
+    yield Finding(
+        "For SVM-FT, WSS@95 rises with size.", size[0] > WEAK, f"Correlation {size[0]:.2f}"
     )

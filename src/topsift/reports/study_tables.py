@@ -98,7 +98,7 @@ def _by_recipe(
         if protocol.is_coarse(setup)
     )
     if coarse:
-        note += f" † From batches of about {protocol.coarse_batch:.0%}, not {protocol.batch:.0%}."
+        note += f" † From coarser batches, of about {100 * protocol.coarse_batch:g}%."
     cells = [[*names, *values] for names, _, values in rows]
     return Table(name, title, [*labels, *protocol.recipes], cells, note, coarse=coarse)
 

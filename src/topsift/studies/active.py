@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict
 from itertools import pairwise
 from typing import Any
 
@@ -89,7 +89,9 @@ class Plan:
         for repeat in range(protocol.workload_repeats):
             for setup in protocol.contenders:
                 settings = self._settings(setup, counts, repeat, "workload")
-                settings["threshold"] = protocol.decision_threshold
+                settings["threshold"] = (
+                    math.inf if setup.labels_only else protocol.decision_threshold
+                )
                 data = matrices[setup.recipe, setup.whole_records], truth
                 yield (repeat, 0), setup, Task(workload_curve, settings, data, sum(counts))
 
@@ -167,8 +169,11 @@ class Plan:
         return [iteration for iteration in asked if iteration <= stages[-1]], stages
 
     def _settings(self, setup: Setup, counts: list[int], *names: object) -> dict[str, Any]:
-        settings = asdict(setup)
-        del settings["whole_records"]
+        settings: dict[str, Any] = {
+            "recipe": setup.recipe,
+            "start": setup.start,
+            "query": setup.query,
+        }
         if setup.recipe in self._protocol.plain_platt:
             settings["options"] = {"keep_order": False}
         stream = [self._protocol.seed, self._dataset.name, *names]

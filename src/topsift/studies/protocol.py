@@ -19,10 +19,13 @@ class Setup:
     query: str
     # Use every field of the records, even in a study of abstracts only.
     whole_records: bool = False
+    # In train+pool evaluation, read only what is labelled, whatever the model predicts.
+    labels_only: bool = False
 
     @property
     def name(self) -> str:
-        return f"{self.recipe}, {self.query}" + (", whole records" if self.whole_records else "")
+        notes = ", whole records" * self.whole_records + ", labels only" * self.labels_only
+        return f"{self.recipe}, {self.query}{notes}"
 
 
 @dataclass(frozen=True)
@@ -119,6 +122,7 @@ def _comparison(section: Section, start: str) -> Setup:
         start,
         section.text("query", "likeliest", recipes.QUERIES),
         section.flag("whole_records", False),
+        section.flag("labels_only", False),
     )
     section.finish()
     return setup

@@ -35,7 +35,7 @@ def command(
 ) -> None:
     """Reproduce a paper, or run a study of your own.
 
-    NAME is cichosz-2024 or mo-2015, or cichosz-2024-reduced for a much shorter run.
+    NAME is cichosz-2024 or mo-2015. Add -reduced to either for a much shorter run.
     """
     from topsift.reports.study_run import run_study
 
