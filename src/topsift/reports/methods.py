@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from topsift.reports.flow import is_complete
+from topsift.stopping.remainder import RANGE_LEVEL
 
 if TYPE_CHECKING:
     from topsift.review.agreement import Agreement
@@ -193,7 +194,7 @@ def _estimate(advice: Advice) -> str:
         )
     return (
         f"An estimated {_span(*advice.left)} of the unread records were relevant, which puts"
-        f" recall at {_span(f'{low}%', f'{high}%')} (90% range)."
+        f" recall at {_span(f'{low}%', f'{high}%')} ({2 * RANGE_LEVEL - 1:.0%} range)."
     )
 
 
