@@ -1,9 +1,10 @@
 """The default ranker with one part at a time taken out."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from benchmarks.screening.runs import features_of, run, stored
-from topsift.features import Features
 from topsift.features.default import DENSE_COLUMNS
 from topsift.features.default.blocks import scale_columns
 
@@ -27,4 +28,7 @@ def ablated(review):
     part_of_column = np.repeat(list(sizes), list(sizes.values()))
     kept = (np.isin(part_of_column, parts, invert=True).astype("f4") for parts in PARTS.values())
     matrices = (scale_columns(features.matrix, factors) for factors in kept)
-    return [run(review, Features(matrix), truth, review.priors(0)) for matrix in matrices]
+    return [
+        run(review, replace(features, matrix=matrix), truth, review.priors(0))
+        for matrix in matrices
+    ]

@@ -91,7 +91,13 @@ def stored(scenario):
 @cache
 def _ranker_digest():
     source = Path(topsift.__file__).parent
-    files = [*sorted(source.glob("features/default/*.py")), source / "classifiers/warm_svm.py"]
+    parts = (
+        "features/default/*.py",
+        "classifiers/warm_svm.py",
+        "strategies/scouting.py",
+        "loop.py",
+    )
+    files = [file for part in parts for file in sorted(source.glob(part))]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
 
 

@@ -14,8 +14,9 @@ from topsift.classifiers import MakeClassifier
 from topsift.features import Features
 from topsift.recipes import Recipe
 from topsift.records import Record
-from topsift.strategies import Pool, Query, likeliest
+from topsift.strategies import Pool, Query, best, likeliest
 from topsift.strategies.cold_start import cold_scores
+from topsift.strategies.scouting import DRY_EXCLUSIONS, with_scouts_first
 
 if TYPE_CHECKING:
     from topsift.classifiers.warm_svm import WarmSvm
@@ -43,6 +44,7 @@ class Learner:
         self._chance = rng.random(size)
         self._question: Scores = np.zeros(size, np.float32)
         self._fitted: Labels | None = None
+        self._dry = 0  # exclusions since the last inclusion
 
     @classmethod
     def from_recipe(
@@ -65,7 +67,11 @@ class Learner:
 
     def teach(self, rows: ArrayLike, labels: ArrayLike) -> None:
         """Set or change labels; UNSEEN takes one back. The refit waits until it is needed."""
-        self.labels[np.asarray(rows, np.intp)] = labels
+        rows = np.asarray(rows, np.intp).ravel()
+        before = self.labels[rows]
+        self.labels[rows] = labels
+        for label in self.labels[rows][self.labels[rows] != before].tolist():
+            self._dry = 0 if label == INCLUDED else self._dry + (label == EXCLUDED)
 
     def scores(self, rows: Rows | None = None) -> Scores:
         """How likely each row is to be relevant, given the labels so far."""
@@ -95,6 +101,9 @@ class Learner:
             return rows
         score = self.scores if self._query is likeliest else self.predict
         pool = Pool(rows, np.flatnonzero(~unseen), self.features.matrix, lambda: score(rows))
+        neighbourhoods = self.features.neighbourhoods
+        if self._query is likeliest and neighbourhoods is not None and self._dry >= DRY_EXCLUSIONS:
+            return best(rows, with_scouts_first(pool, neighbourhoods), count)
         return self._query(pool, min(count, len(rows)), self._rng)
 
     def explain(self, row: int, record: Record) -> list[tuple[str, float]]:

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from topsift import recipes
+from topsift import Record, recipes, simulate
 from topsift.arrays import EXCLUDED, INCLUDED, MAYBE, UNSEEN
 from topsift.loop import Learner
 from topsift.review.demo import labelled_records
+from topsift.strategies.scouting import DRY_EXCLUSIONS
 
 RECORDS, TRUTH = labelled_records()
 TRUTH = np.array(TRUTH)
@@ -73,3 +74,23 @@ def test_an_explanation_names_the_records_own_words(learner):
     pulls = learner.explain(row, record)
     assert pulls[0][1] > 0
     assert all(word.split()[0] in text.casefold() for word, _ in pulls)
+
+
+def test_a_dry_ranking_visits_every_neighbourhood(learner, features):
+    learner.teach(RELEVANT, INCLUDED)
+    learner.teach(learner.choose(DRY_EXCLUSIONS), EXCLUDED)
+    untouched = set(features.neighbourhoods) - set(features.neighbourhoods[learner.labels >= 0])
+    assert len(untouched) > 3
+    assert set(features.neighbourhoods[learner.choose(len(untouched))]) == untouched
+
+
+def test_a_second_dissimilar_cluster_is_found_before_the_stop():
+    sites = ["harbour", "estuary", "lagoon", "reef", "fjord", "delta", "strait", "inlet"]
+    cluster = [
+        Record(f"Sonar census of eels in a {site}", "Trawlers tagged eels under moonlit tides.")
+        for site in sites
+    ]
+    truth = np.append(TRUTH, [True] * len(cluster))
+    result = simulate(RECORDS + cluster, truth, priors=[RELEVANT[0], IRRELEVANT[0]])
+    assert result.stop < 0.6 * len(truth)
+    assert result.recall_at_stop == 1

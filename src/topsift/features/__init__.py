@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from topsift.arrays import Matrix, Scores
+from topsift.arrays import Matrix, Rows, Scores
 from topsift.records import Record
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ class Features:
     matrix: Matrix
     # What the columns stand for. Only the default features have one.
     lexicon: Lexicon | None = None
+    # Likewise, each row's group of similar records, numbered from 0.
+    neighbourhoods: Rows | None = None
 
     def match(self, text: str) -> Scores:
         """How closely each record's wording matches the text; all zero without a lexicon."""

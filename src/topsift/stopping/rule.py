@@ -21,6 +21,9 @@ FEWEST_FINDS = 10
 MOST_LUCK = 1e-4
 MOST_RECENT_SHARE = 0.2
 MOST_OTHER_SHARE = 0.1
+# Many labels in advance give the ranking a flying start, which the estimate would mistake for an
+# easy review. So it credits only a few known papers, and the ranking must meet the target itself.
+MOST_CREDITED = 5
 # To stop, recent finds as a share of all may be this many times the share that may be missed.
 RECENT_PER_MISS = 3
 # However sure the estimate, the strict test must lean the same way at this much less recall.
@@ -62,7 +65,8 @@ def doubt(history: History, curve: Curve) -> Doubt | None:
 
 
 def estimate_says_stop(history: History, target: float, constants: Constants) -> bool:
-    curve, found = ranked_curve(history), history.found
+    curve = ranked_curve(history)
+    found = min(history.found, len(curve.earned) + MOST_CREDITED)
     return (
         doubt(history, curve) is None
         and curve.recent <= RECENT_PER_MISS * (1 - target) * len(curve.earned)

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 from threadpoolctl import threadpool_limits
 
-from topsift.arrays import Scores
+from topsift.arrays import Rows, Scores
 from topsift.features import Features
 from topsift.features.cache import Arrays, cached
 from topsift.features.default import likeness, word_prior
@@ -24,7 +24,7 @@ from topsift.features.default.terms import Stems, terms_by_block
 from topsift.records import Record
 
 # Raise this with any change to what the features hold: it is part of the cache key.
-VERSION = 2
+VERSION = 3
 DENSE_COLUMNS = 2 + likeness.COLUMNS
 BLOCK_WEIGHTS = {"words": 0.35, "pairs": 0.45, "title": 0.1, "keywords": 0.2, "keyword_words": 0.15}
 INTERCEPT = 0.3
@@ -50,7 +50,7 @@ def default_features(
     }
     width = DENSE_COLUMNS + sum(len(vocabulary.hashes) for vocabulary in vocabularies.values())
     matrix = csr_array((arrays["values"], arrays["columns"], arrays["starts"]), (size, width))
-    return Features(matrix, Lexicon(vocabularies, DENSE_COLUMNS))
+    return Features(matrix, Lexicon(vocabularies, DENSE_COLUMNS), arrays["neighbourhoods"])
 
 
 def _compute(records: Iterable[Record], prior: Mapping[str, float]) -> Arrays:
@@ -62,14 +62,17 @@ def _compute(records: Iterable[Record], prior: Mapping[str, float]) -> Arrays:
     }
     pieces = _rows(vocabularies, frequencies, years, prior) if len(years[0]) else ()
     values, columns, starts = bytearray(), bytearray(), [np.zeros(1, np.int32)]
+    neighbourhoods = [np.zeros(0, np.intp)]
     # Growing buffers in place avoids holding the matrix twice.
-    for piece in pieces:
+    for piece, groups in pieces:
+        neighbourhoods.append(groups)
         values += piece.data.astype(np.float32, copy=False).data
         columns += piece.indices.astype(np.int32, copy=False).data
         starts.append(piece.indptr[1:] + starts[-1][-1])
     return {
         "values": np.frombuffer(values, np.float32),
         "columns": np.frombuffer(columns, np.int32),
+        "neighbourhoods": np.concatenate(neighbourhoods),
         "starts": np.concatenate(starts, dtype=np.int32),
         **{f"{name}_hashes": vocabulary.hashes for name, vocabulary in vocabularies.items()},
         **{f"{name}_holders": vocabulary.holders for name, vocabulary in vocabularies.items()},
@@ -93,8 +96,8 @@ def _rows(
     frequencies: dict[str, list[csr_array]],
     years: list[Scores],
     prior: Mapping[str, float],
-) -> Iterator[csr_array]:
-    """The finished rows, a chunk at a time. Uses up `frequencies` as it goes."""
+) -> Iterator[tuple[csr_array, Rows]]:
+    """Each chunk's finished rows and their neighbourhoods. Uses up `frequencies` as it goes."""
     words = vocabularies["words"]
     step = -(-words.records // SAMPLE)
     samples = {
@@ -105,7 +108,9 @@ def _rows(
         name: Block(vocabularies[name], samples[name], weight, impute=name.startswith("keyword"))
         for name, weight in BLOCK_WEIGHTS.items()
     }
-    alike = likeness.Likeness(samples, np.concatenate([y[::step] for y in years]), vocabularies)
+    sample_years = np.concatenate([chunk[::step] for chunk in years])
+    alike = likeness.Likeness(samples, sample_years, vocabularies)
+    neighbourhoods = likeness.Neighbourhoods(alike.columns(samples, sample_years))
     prior_weights = word_prior.column_weights(prior, words.hashes)
     prior_mean = (word_prior.presence(samples["words"]) @ prior_weights).mean()
     del samples
@@ -116,7 +121,8 @@ def _rows(
         dense[:, 1] = INTERCEPT
         dense[:, 2:] = alike.columns(chunk, chunk_years)
         sparse = [block.weigh(chunk[name]) for name, block in blocks.items()]
-        yield hstack([_stored_in_full(dense), *sparse], format="csr")
+        rows = hstack([_stored_in_full(dense), *sparse], format="csr")
+        yield rows, neighbourhoods.of(dense[:, 2:])
 
 
 def _stored_in_full(dense: Scores) -> csr_array:

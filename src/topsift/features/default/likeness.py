@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from topsift.arrays import Scores
+from topsift.arrays import Rows, Scores
 from topsift.features.default.blocks import Vocabulary, lengths, scale_columns, scale_rows
 
 # Term frequencies by block, a row a record.
@@ -22,6 +22,7 @@ Frequencies = Mapping[str, csr_array]
 COLUMNS = 158
 LANDMARKS = 512
 YEAR_WEIGHT = 0.05
+MOST_NEIGHBOURHOODS, LEAST_MEAN_NEIGHBOURS = 60, 25
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,22 @@ class Likeness:
             cosine = space.place(frequencies) @ landmarks.T
             kernel += space.view.weight * np.exp(space.view.sharpness * (cosine - 1))
         return kernel
+
+
+class Neighbourhoods:
+    """Groups round records that lie as far apart as can be, so that an odd few get their own."""
+
+    def __init__(self, sample: Scores) -> None:
+        count = min(MOST_NEIGHBOURHOODS, len(sample) // LEAST_MEAN_NEIGHBOURS + 1)
+        squares, distances, chosen = (sample**2).sum(axis=1), np.full(len(sample), np.inf), [0]
+        while len(chosen) < count:
+            last = chosen[-1]
+            distances = np.minimum(distances, squares - 2 * (sample @ sample[last]) + squares[last])
+            chosen.append(int(distances.argmax()))
+        self._centres, self._squares = sample[chosen], squares[chosen]
+
+    def of(self, columns: Scores) -> Rows:
+        return (2 * columns @ self._centres.T - self._squares).argmax(axis=1)
 
 
 class _Space:
