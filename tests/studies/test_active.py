@@ -139,11 +139,11 @@ def test_one_command_writes_every_table_and_figure(tmp_path, monkeypatch):
     assert float(table["uncertainty", "100%"]["svm-bow"]) > 0.3
     assert rows(out, "table-9")[-1]["svm-fasttext (paper)"] == "0.28"
     line = "default, likeliest, labels only"
-    first = next(row for row in rows(out, "figure-4") if row["line"] == line)
+    first = next(row for row in rows(out, "figure-5") if row["line"] == line)
     found = (float(first["WSS"]) + 0.1) * 7  # Three of 30 records are read, and 7 are relevant.
     assert round(found, 2) in (0, 1, 2, 3)
     assert {row["reproduced"] for row in rows(out, "findings")} == {"yes", "no"}
     page = (out / "report.html").read_text(encoding="utf-8")
-    assert page.count("<svg") == 4
+    assert page.count("<svg") == 5
     assert "&lt;b&gt;Mine" in page
     assert "<b>" not in page

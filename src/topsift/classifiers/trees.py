@@ -119,7 +119,8 @@ def _best_split(
             members[row >> 6] |= _u(1) << _u(row & 63)
 
     all_hits, all_misses = weight * (total >> 32), float(total & _LOW)
-    best, split = 1e100, (LEAF, 0, 0, 0)
+    best = 1e100
+    split: Any = (LEAF, 0, 0, 0)
     for tried in range(width):
         if tried >= tries and split[0] != LEAF:
             break
@@ -156,7 +157,7 @@ def _best_split(
                 by_code[rank] += tallies[row]
                 in_use[rank >> 6] |= _u(1) << _u(rank & 63)
 
-        previous = 0
+        previous: Any = 0
         for word in range(len(in_use)):
             bits = in_use[word]
             in_use[word] = 0

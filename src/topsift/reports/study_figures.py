@@ -15,6 +15,7 @@ from topsift.arrays import Scores
 from topsift.reports.figures import FAINT, PALETTE, drawing
 from topsift.reports.study import Figure
 from topsift.studies.measures import Outcome, Results
+from topsift.studies.protocol import Setup
 
 COLUMNS = 3
 _UPRIGHT_STYLES = (":", "--", "-.")
@@ -44,7 +45,12 @@ def figures(results: Results) -> list[Figure]:
         )
         made.append(_panels(results, number, f"Stopping by {criterion}", "PR AUC", lines, note))
     note = f"Train+pool evaluation at a threshold of {protocol.decision_threshold:g}."
-    return [*made, _panels(results, 4, "Work saved over sampling", "WSS", _savings, note)]
+    lines = partial(_savings, setups=list(map(protocol.main, protocol.featured)))
+    made.append(_panels(results, 4, "Work saved over sampling", "WSS", lines, note))
+    if protocol.comparisons:
+        lines = partial(_savings, setups=protocol.comparisons)
+        made.append(_panels(results, 5, "Work saved by the comparisons", "WSS", lines, note))
+    return made
 
 
 def _against_baselines(results: Results, outcome: Outcome) -> Iterator[_Line]:
@@ -77,9 +83,10 @@ def _with_stops(results: Results, outcome: Outcome, criterion: str) -> Iterator[
                 yield _Line(label, colour, style, np.array([percent]))
 
 
-def _savings(results: Results, outcome: Outcome) -> Iterator[_Line]:
+def _savings(results: Results, outcome: Outcome, setups: list[Setup]) -> Iterator[_Line]:
     recall = results.protocol.recall
-    for (setup, load), colour in zip(outcome.workloads.items(), cycle(PALETTE)):
+    for setup, colour in zip(setups, cycle(PALETTE)):
+        load = outcome.workloads[setup]
         yield _Line(setup.name, colour, "-", load.percent, load.wss)
         reached = load.percent[[load.reaches(recall)]]
         yield _Line(f"{setup.name}: yield {recall:g}", colour, "--", reached)
