@@ -19,10 +19,10 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import data_folder
-from topsift.features.bag_of_words import bag_of_words
+from topsift.features.cichosz.bag_of_words import bag_of_words
 from topsift.formats import read_labelled
 from topsift.records import Record
-from topsift.studies.curves import POOL, TEST, learning_curve
+from topsift.studies.active.curves import POOL, TEST, learning_curve
 from topsift.studies.tasks import task_rng
 
 TARGET = 5

@@ -11,8 +11,8 @@ from benchmarks.screening.reviews import suite
 from topsift import recipes
 from topsift.features.default import default_features
 from topsift.loop import Learner
-from topsift.studies.passive import read_protocol, splits
-from topsift.studies.passive_measures import MEASURES, mean_measures
+from topsift.studies.passive.measures import MEASURES, mean_measures
+from topsift.studies.passive.study import read_protocol, splits
 from topsift.studies.settings import load_study
 
 

@@ -8,8 +8,8 @@ from asreview.models.models import get_ai_config
 from asreview.models.stoppers import LastRelevant
 
 path, *priors = sys.argv[1:]
-records = load_dataset(path).input
-table, truth = records.get_df(), records["included"]
+with load_dataset(path) as dataset:
+    table, truth = dataset.input.get_df(), dataset.input["included"]
 
 start = time.process_time()
 cycle = ActiveLearningCycle.from_meta(get_ai_config("elas_u4")["value"])

@@ -96,7 +96,7 @@ def simulate(bench, recipe):
 
 
 def study(bench, paper):
-    from topsift.reports.study_run import run_study
+    from topsift.reports.studies.run import run_study
 
     with bench.lap():
         run_study(str(bench.study(paper)), bench.scratch / "study", data=bench.inputs, jobs=1)

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from topsift.errors import TopsiftError
     from topsift.formats import read, read_labelled
     from topsift.records import Record
-    from topsift.reports.study_run import run_study
+    from topsift.reports.studies.run import run_study
     from topsift.review import Review
     from topsift.studies.simulation import simulate
 
@@ -31,7 +31,7 @@ _HOMES = {
     "TopsiftError": "errors",
     "read": "formats",
     "read_labelled": "formats",
-    "run_study": "reports.study_run",
+    "run_study": "reports.studies.run",
     "simulate": "studies.simulation",
 }
 

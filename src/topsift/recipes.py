@@ -54,14 +54,14 @@ RECIPES = {
     for recipe in [
         Recipe("default", _Lazy("features.default:default_features"), _warm_svm),
         # Cichosz (2024)
-        _from_paper("svm-bow", "bag_of_words:bag_of_words", "rbf_svm:RbfSvm"),
-        _from_paper("svm-fasttext", "word_vectors:word_vectors", "rbf_svm:RbfSvm"),
-        _from_paper("rf-bow", "bag_of_words:bag_of_words", "forest:Forest"),
-        _from_paper("rf-fasttext", "word_vectors:word_vectors", "forest:Forest"),
+        _from_paper("svm-bow", "cichosz.bag_of_words:bag_of_words", "rbf_svm:RbfSvm"),
+        _from_paper("svm-fasttext", "cichosz.word_vectors:word_vectors", "rbf_svm:RbfSvm"),
+        _from_paper("rf-bow", "cichosz.bag_of_words:bag_of_words", "forest:Forest"),
+        _from_paper("rf-fasttext", "cichosz.word_vectors:word_vectors", "forest:Forest"),
         # Mo et al. (2015)
-        _from_paper("svm-tfidf", "mo:tfidf", "weighted_svm:WeightedSVM"),
-        _from_paper("svm-topics", "mo:topics", "weighted_svm:WeightedSVM"),
-        _from_paper("svm-term-topics", "mo:term_topics", "weighted_svm:WeightedSVM"),
+        _from_paper("svm-tfidf", "topics.mo:tfidf", "weighted_svm:WeightedSVM"),
+        _from_paper("svm-topics", "topics.mo:topics", "weighted_svm:WeightedSVM"),
+        _from_paper("svm-term-topics", "topics.mo:term_topics", "weighted_svm:WeightedSVM"),
     ]
 }
 QUERIES: dict[str, Query] = {

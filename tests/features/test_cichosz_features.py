@@ -3,9 +3,9 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from study_support import WORDS
 
-from topsift.features.bag_of_words import bag_of_words
-from topsift.features.tokens import words
-from topsift.features.word_vectors import word_vectors
+from topsift.features.cichosz.bag_of_words import bag_of_words
+from topsift.features.cichosz.tokens import words
+from topsift.features.cichosz.word_vectors import word_vectors
 from topsift.records import Record
 
 

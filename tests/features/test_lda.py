@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.special import gammaln
 
-from topsift.features import lda
+from topsift.features.topics import lda
 
 
 @pytest.mark.parametrize("alpha", [0.6, 5.0])

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topsift.features import corpus as corpus_module
-from topsift.features.corpus import read_corpus
-from topsift.features.terms import Vocabulary, c_values, candidates, find_terms, word_classes
+from topsift.features.topics import corpus as corpus_module
+from topsift.features.topics.corpus import read_corpus
+from topsift.features.topics.terms import Vocabulary, c_values, candidates, find_terms, word_classes
 
 
 def words_of(text, **options):

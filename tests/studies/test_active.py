@@ -8,11 +8,11 @@ from study_support import rows, word_counts, write_study
 
 from topsift import recipes
 from topsift.cli import main
-from topsift.studies import measures
-from topsift.studies.active import Plan
-from topsift.studies.curves import POOL, STOP_SET, TEST, learning_curve, workload_curve
+from topsift.studies.active import measures
+from topsift.studies.active.curves import POOL, STOP_SET, TEST, learning_curve, workload_curve
+from topsift.studies.active.protocol import Setup, read_protocol
+from topsift.studies.active.study import Plan
 from topsift.studies.datasets import Dataset
-from topsift.studies.protocol import Setup, read_protocol
 from topsift.studies.settings import load_study
 
 MATRIX, TRUTH = word_counts(120, signal=6)

@@ -9,9 +9,11 @@ from sklearn.svm import SVC
 from themed import themed
 
 from topsift.errors import TopsiftError
-from topsift.reports.study_run import run_study
-from topsift.studies import passive, passive_measures, passive_tasks
+from topsift.reports.studies.run import run_study
 from topsift.studies.datasets import Dataset
+from topsift.studies.passive import measures as passive_measures
+from topsift.studies.passive import study as passive
+from topsift.studies.passive import tasks as passive_tasks
 from topsift.studies.runner import Runner
 from topsift.studies.settings import load_study
 

@@ -9,7 +9,7 @@ import pytest
 from study_support import tables, total, wait_for, write_study
 
 from topsift.errors import TopsiftError
-from topsift.reports.study_run import run_study
+from topsift.reports.studies.run import run_study
 from topsift.studies import runner
 from topsift.studies.runner import Runner, Task
 

@@ -6,7 +6,7 @@ import pytest
 from study_support import rows, search_csv, write_study
 
 from topsift.errors import TopsiftError
-from topsift.reports.study_run import run_study
+from topsift.reports.studies.run import run_study
 from topsift.studies import download
 from topsift.studies.datasets import load_datasets
 from topsift.studies.settings import load_study

@@ -37,7 +37,7 @@ def command(
 
     NAME is cichosz-2024 or mo-2015. Add -reduced to either for a much shorter run.
     """
-    from topsift.reports.study_run import run_study
+    from topsift.reports.studies.run import run_study
 
     with progress("Starting") as bar:
         report = bar if sys.stderr.isatty() else _Log()

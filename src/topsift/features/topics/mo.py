@@ -11,9 +11,9 @@ from scipy import sparse
 from topsift.arrays import Matrix
 from topsift.features import Features
 from topsift.features.cache import Arrays, cached, content_key
-from topsift.features.corpus import Corpus, read_corpus, text_of
-from topsift.features.lda import fit_topics, topic_shares
-from topsift.features.terms import Vocabulary, find_terms, word_classes
+from topsift.features.topics.corpus import Corpus, read_corpus, text_of
+from topsift.features.topics.lda import fit_topics, topic_shares
+from topsift.features.topics.terms import Vocabulary, find_terms, word_classes
 from topsift.records import Record
 
 TOPICS = 150  # the paper's best count for its largest corpus

@@ -11,11 +11,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from topsift.arrays import Mask, Scores
-from topsift.reports.study import Finding
+from topsift.reports.studies.page import Finding
 from topsift.stopping.convergence import THRESHOLDS
-from topsift.studies import contrasts
-from topsift.studies.measures import Results
-from topsift.studies.protocol import STAGES, Setup
+from topsift.studies.active import contrasts
+from topsift.studies.active.measures import Results
+from topsift.studies.active.protocol import STAGES, Setup
 
 SIMILAR = 0.02
 NEARLY_ALL = 0.8

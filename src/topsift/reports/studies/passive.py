@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from topsift.reports import study_passive_figures as figures
-from topsift.reports.study import Figure, Table, Text, findings_table
-from topsift.reports.study_passive_findings import findings
-from topsift.studies.passive import BOW, RECIPE, REPRESENTATIONS, TE, TPC, Results
-from topsift.studies.passive_measures import (
+from topsift.reports.studies import passive_figures as figures
+from topsift.reports.studies.page import Figure, Table, Text, findings_table
+from topsift.reports.studies.passive_findings import findings
+from topsift.studies.passive.measures import (
     MEASURES,
     RECALL,
     friedman,
     one_class_share,
     ranking,
 )
-from topsift.studies.passive_tasks import KERNELS, SVMS
+from topsift.studies.passive.study import BOW, RECIPE, REPRESENTATIONS, TE, TPC, Results
+from topsift.studies.passive.tasks import KERNELS, SVMS
 
 BOTH_GAMMAS = ("linear", "rbf", "rbf scale", "poly", "poly scale")
 TOPICS_SHOWN = 5

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from topsift.arrays import Mask, Matrix, Rows
-from topsift.features.corpus import BREAK, Corpus, Stream
+from topsift.features.topics.corpus import BREAK, Corpus, Stream
 
 Term: TypeAlias = tuple[int, ...]
 

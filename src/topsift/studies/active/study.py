@@ -13,11 +13,11 @@ import numpy as np
 from topsift import recipes
 from topsift.arrays import Matrix, Rows
 from topsift.errors import TopsiftError
-from topsift.studies import measures
-from topsift.studies.curves import POOL, STOP_SET, TEST, learning_curve, workload_curve
+from topsift.studies.active import measures
+from topsift.studies.active.curves import POOL, STOP_SET, TEST, learning_curve, workload_curve
+from topsift.studies.active.measures import Outcome, Results
+from topsift.studies.active.protocol import Protocol, Setup, read_protocol
 from topsift.studies.datasets import Dataset
-from topsift.studies.measures import Outcome, Results
-from topsift.studies.protocol import Protocol, Setup, read_protocol
 from topsift.studies.runner import Runner
 from topsift.studies.tasks import Result, Task, task_rng
 

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topsift.arrays import Matrix, Scores
-from topsift.features.bubbles import place_bubbles
 from topsift.features.cache import Arrays, cached, content_key
-from topsift.features.corpus import Corpus, read_corpus
-from topsift.features.terms import OTHER, Vocabulary, find_terms, word_classes
-from topsift.features.topic_names import BOILERPLATE, describe, name_topics
+from topsift.features.topics.bubbles import place_bubbles
+from topsift.features.topics.corpus import Corpus, read_corpus
+from topsift.features.topics.terms import OTHER, Vocabulary, find_terms, word_classes
+from topsift.features.topics.topic_names import BOILERPLATE, describe, name_topics
 from topsift.records import Record
 
 NO_TOPIC = -1
@@ -80,7 +80,7 @@ def map_topics(
 
 
 def _map(records: Iterable[Record], seed: int, meter: _Meter) -> Arrays:
-    from topsift.features.lda import fit_topics, topic_shares
+    from topsift.features.topics.lda import fit_topics, topic_shares
 
     rng = np.random.default_rng(seed)
     corpus = read_corpus(_texts(records, meter), digits=True)

@@ -9,10 +9,10 @@ import numpy as np
 from scipy import stats
 
 from topsift.arrays import Scores
-from topsift.reports.study import Finding
-from topsift.studies.passive import BOW, REPRESENTATIONS, TE, TPC, Results
-from topsift.studies.passive_measures import ACCURACY, F1, MEASURES, RECALL, friedman
-from topsift.studies.passive_tasks import KERNELS, TOP_WORDS
+from topsift.reports.studies.page import Finding
+from topsift.studies.passive.measures import ACCURACY, F1, MEASURES, RECALL, friedman
+from topsift.studies.passive.study import BOW, REPRESENTATIONS, TE, TPC, Results
+from topsift.studies.passive.tasks import KERNELS, TOP_WORDS
 
 LARGE, SIMILAR = 0.1, 0.03  # differences in a measure
 _ALL_BUT_RECALL = [index for index in range(len(MEASURES)) if index != RECALL]

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from topsift.features import Features
 from topsift.features.cache import Arrays, cached, content_key
-from topsift.features.tokens import title_and_abstract, words
+from topsift.features.cichosz.tokens import title_and_abstract, words
 from topsift.records import Record
 
 # The shares of the records in which a word may occur.

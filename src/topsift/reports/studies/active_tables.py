@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from topsift.reports.study import Table
-from topsift.studies import contrasts
-from topsift.studies.measures import Results
-from topsift.studies.protocol import Setup
+from topsift.reports.studies.page import Table
+from topsift.studies.active import contrasts
+from topsift.studies.active.measures import Results
+from topsift.studies.active.protocol import Setup
 from topsift.studies.settings import PAPERS
 
 

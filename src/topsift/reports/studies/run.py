@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from topsift.reports.study import Part, Text, write_study
+from topsift.reports.studies.page import Part, Text, write_study
 from topsift.studies.datasets import load_datasets
 from topsift.studies.runner import Report, Runner
 from topsift.studies.settings import load_study
@@ -39,14 +39,14 @@ def run_study(
 ) -> FinishedStudy:
     """Run a built-in study or a TOML file, going on from any results already in `out`."""
     plan = load_study(study)
-    design = import_module(f"topsift.studies.{plan.design}")
+    design = import_module(f"topsift.studies.{plan.design}.study")
     protocol = design.read_protocol(plan)
     with Runner(Path(out), jobs, scheduler, progress) as runner:
         folder = None if data is None else Path(data)
         datasets = load_datasets(plan, folder, runner.out / "downloads", runner.announce)
         results = design.run(protocol, datasets, runner)
         runner.announce("Writing the report")
-    parts = import_module(f"topsift.reports.study_{plan.design}").parts(results)
+    parts = import_module(f"topsift.reports.studies.{plan.design}").parts(results)
     found = {dataset.name for dataset in datasets}
     missing = [source.name for source in plan.sources if source.name not in found]
     if missing:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from topsift.reports.study import Part, Text, findings_table
-from topsift.reports.study_figures import figures
-from topsift.reports.study_findings import findings
-from topsift.reports.study_tables import agreement, comparison, tables
-from topsift.studies.measures import Results
+from topsift.reports.studies.active_figures import figures
+from topsift.reports.studies.active_findings import findings
+from topsift.reports.studies.active_tables import agreement, comparison, tables
+from topsift.reports.studies.page import Part, Text, findings_table
+from topsift.studies.active.measures import Results
 
 
 def parts(results: Results) -> list[Part]:

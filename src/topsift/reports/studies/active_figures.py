@@ -13,9 +13,9 @@ import numpy as np
 
 from topsift.arrays import Scores
 from topsift.reports.figures import FAINT, PALETTE, drawing
-from topsift.reports.study import Figure
-from topsift.studies.measures import Outcome, Results
-from topsift.studies.protocol import Setup
+from topsift.reports.studies.page import Figure
+from topsift.studies.active.measures import Outcome, Results
+from topsift.studies.active.protocol import Setup
 
 COLUMNS = 3
 _UPRIGHT_STYLES = (":", "--", "-.")

@@ -10,9 +10,8 @@ import numpy as np
 
 from topsift.arrays import Scores
 from topsift.reports.figures import drawing
-from topsift.reports.study import Figure
-from topsift.studies.passive import REPRESENTATIONS, TE, TPC, Results
-from topsift.studies.passive_measures import (
+from topsift.reports.studies.page import Figure
+from topsift.studies.passive.measures import (
     F1,
     GRID,
     MEASURES,
@@ -22,7 +21,8 @@ from topsift.studies.passive_measures import (
     pr_curve,
     roc_curve,
 )
-from topsift.studies.passive_tasks import KERNELS
+from topsift.studies.passive.study import REPRESENTATIONS, TE, TPC, Results
+from topsift.studies.passive.tasks import KERNELS
 
 _LINES = ("-", "--", ":", "-.", (0, (5, 1)))
 

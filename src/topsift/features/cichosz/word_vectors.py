@@ -11,7 +11,7 @@ import numpy as np
 from topsift.errors import import_extra
 from topsift.features import Features
 from topsift.features.cache import Arrays, cached, content_key
-from topsift.features.tokens import title_and_abstract, words
+from topsift.features.cichosz.tokens import title_and_abstract, words
 from topsift.records import Record
 
 DIMENSIONS = 100

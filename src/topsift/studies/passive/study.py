@@ -11,14 +11,14 @@ import numpy as np
 from topsift import recipes
 from topsift.arrays import Mask, Matrix, Scores
 from topsift.errors import TopsiftError
-from topsift.features.corpus import read_corpus, text_of
-from topsift.features.mo import vocabulary, weigh
-from topsift.studies import passive_tasks
+from topsift.features.topics.corpus import read_corpus, text_of
+from topsift.features.topics.mo import vocabulary, weigh
 from topsift.studies.datasets import Dataset
-from topsift.studies.passive_measures import F1, mean_measures, measure
+from topsift.studies.passive import tasks as passive_tasks
+from topsift.studies.passive.measures import F1, mean_measures, measure
+from topsift.studies.passive.svmlight import write_svmlight
 from topsift.studies.runner import Result, Runner, Task, task_rng
 from topsift.studies.settings import Study
-from topsift.studies.svmlight import write_svmlight
 
 Key = TypeVar("Key", bound=Hashable)
 

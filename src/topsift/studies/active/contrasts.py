@@ -8,8 +8,8 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from topsift.arrays import Mask, Scores
-from topsift.studies.measures import Results
-from topsift.studies.protocol import Setup
+from topsift.studies.active.measures import Results
+from topsift.studies.active.protocol import Setup
 
 
 def contrast_stage(results: Results) -> int:

@@ -1,0 +1,1 @@
+"""Active-learning studies, as in Cichosz (2024)."""

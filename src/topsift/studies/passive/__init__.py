@@ -1,0 +1,1 @@
+"""Passive-learning studies, as in Mo et al. (2015)."""
