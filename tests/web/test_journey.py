@@ -4,7 +4,7 @@ import csv
 
 import pytest
 from playwright.sync_api import expect
-from web_keys import KEYS, answered, shown, tab_to
+from web_keys import KEYS, answered, tab_to
 
 from topsift.formats import read_labelled
 from topsift.review import Review
@@ -86,9 +86,9 @@ def test_from_question_to_report(data, solo, page, by, tmp_path):
     expect(page.get_by_text("Not reached yet")).to_be_visible()
 
     person.go("link", "Screen")
-    for _ in range(8):
-        shown(page)
-        person.decide("include" if page.text_content("#heading") in relevant else "exclude")
+    # Fixed verdicts, so that the second look has exclusions however good the ranking is.
+    for verdict in ["include", "exclude"] * 4:
+        person.decide(verdict)
 
     person.go("link", "Records")
     person.go("link", "Second look")
