@@ -14,8 +14,8 @@ from topsift.stopping.remainder import Constants, shipped
 from topsift.stopping.urn import fewest_to_miss
 
 TARGETS = (0.8, 0.9, 0.95, 0.99)
-# A tenth of the usual level, to pay for being consulted after every decision.
-STRICT_LEVEL = 0.005
+# Far below the usual 0.05, to pay for being consulted after every decision.
+STRICT_LEVEL = 0.002
 
 FEWEST_FINDS = 10
 MOST_LUCK = 1e-4

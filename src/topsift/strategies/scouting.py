@@ -11,7 +11,7 @@ import numpy as np
 from topsift.arrays import Rows, Scores
 from topsift.strategies import Pool
 
-DRY_EXCLUSIONS = 30
+DRY_EXCLUSIONS = 40
 
 
 def with_scouts_first(pool: Pool, neighbourhoods: Rows) -> Scores:

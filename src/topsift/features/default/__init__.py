@@ -24,9 +24,9 @@ from topsift.features.default.terms import Stems, terms_by_block
 from topsift.records import Record
 
 # Raise this with any change to what the features hold: it is part of the cache key.
-VERSION = 3
+VERSION = 4
 DENSE_COLUMNS = 2 + likeness.COLUMNS
-BLOCK_WEIGHTS = {"words": 0.35, "pairs": 0.45, "title": 0.1, "keywords": 0.2, "keyword_words": 0.15}
+BLOCK_WEIGHTS = {"words": 0.35, "pairs": 0.45, "title": 0.1, "keywords": 0.12, "keyword_words": 0.1}
 INTERCEPT = 0.3
 CHUNK = 2000
 SAMPLE = 6000
