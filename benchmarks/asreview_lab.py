@@ -40,6 +40,7 @@ class Lab:
                 "--no-browser",
                 "--skip-update-check",
             ],
+            cwd=self.folder,
             env=os.environ | ONE_CORE | settings,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -47,7 +48,9 @@ class Lab:
         try:
             self.client = self._connect(f"http://127.0.0.1:{port}/api/projects")
             files = [("file", self.search.name, self.search.read_bytes())]
+            start = time.perf_counter()
             answer = self.client.post("/api/projects/create", {"mode": "oracle"}, files)
+            self.seconds_to_create = time.perf_counter() - start
             self.project = json.loads(answer.text)["id"]
         except BaseException:
             self.__exit__()
