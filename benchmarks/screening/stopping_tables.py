@@ -161,6 +161,7 @@ def _per_review():
 
 def _plot(ours, peer):
     with drawing(width=6.8, height=3.6) as figure:
+        figure.set_layout_engine("constrained")
         axes = figure.add_subplot()
         styles = ((peer, "ASReview with buscarpy", MUTED, "x"), (ours, "Topsift", ACCENT, "o"))
         for one, label, colour, marker in styles:
@@ -169,5 +170,5 @@ def _plot(ours, peer):
         axes.axhline(95, color=WARNING, linewidth=1, linestyle="--")
         axes.set(xlabel="Records left unread at the stop (%)", ylabel="Recall at the stop (%)")
         axes.set_ylim(90, 100.4)
-        axes.legend(loc="lower right")
+        axes.legend(loc="lower right", frameon=True)
         save(figure, DOCS / "images" / "stopping.png", "Recall and reading saved, a point a run")

@@ -71,8 +71,9 @@ def _reasons(flow: Flow) -> str:
     arms = {"Databases and registers": flow.databases, "Other methods": flow.other}
     counts = {name: arm.excluded_reasons for name, arm in arms.items() if arm.identified}
     reasons = dict.fromkeys(reason for arm in counts.values() for reason in arm)
-    rows = [(reason, *(arm.get(reason, 0) for arm in counts.values())) for reason in reasons]
-    return _table(("Reason", *counts), sorted(rows, key=lambda row: -sum(row[1:])))
+    by_arm = {reason: [arm.get(reason, 0) for arm in counts.values()] for reason in reasons}
+    commonest = sorted(by_arm, key=lambda reason: -sum(by_arm[reason]))
+    return _table(("Reason", *counts), [(reason, *by_arm[reason]) for reason in commonest])
 
 
 def _progress(curve: RecallCurve) -> str:

@@ -15,6 +15,7 @@ from xml.etree import ElementTree
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
 from topsift.errors import FileError
@@ -36,7 +37,7 @@ _STYLE: Any = {
     "text.color": INK,
     "text.parse_math": False,  # A dollar sign in a label is a dollar sign.
     "text.usetex": False,
-    "axes.prop_cycle": matplotlib.cycler(color=PALETTE),
+    "axes.prop_cycle": cycler(color=PALETTE),
     "axes.facecolor": "none",
     "axes.edgecolor": MUTED,
     "axes.labelcolor": INK,

@@ -82,7 +82,10 @@ def every(view: View) -> list[Search]:
         """SELECT id, name, format, database, date, query, arm, records, added, round, problems
         FROM searches ORDER BY id"""
     )
-    return [Search(*(*row[:-1], duplicates.get(row[0], 0), json.loads(row[-1]))) for row in rows]
+    fields: list[list[Any]] = [
+        [*row[:-1], duplicates.get(row[0], 0), json.loads(row[-1])] for row in rows
+    ]
+    return [Search(*values) for values in fields]
 
 
 def checked(details: dict[str, Any]) -> dict[str, str]:
