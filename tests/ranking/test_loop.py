@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from topsift import Record, recipes, simulate
+from topsift import read_labelled, recipes, simulate
 from topsift.arrays import EXCLUDED, INCLUDED, MAYBE, UNSEEN
 from topsift.loop import Learner
 from topsift.review.demo import labelled_records
@@ -84,13 +84,12 @@ def test_a_dry_ranking_visits_every_neighbourhood(learner, features):
     assert set(features.neighbourhoods[learner.choose(len(untouched))]) == untouched
 
 
-def test_a_second_dissimilar_cluster_is_found_before_the_stop():
-    sites = ["harbour", "estuary", "lagoon", "reef", "fjord", "delta", "strait", "inlet"]
-    cluster = [
-        Record(f"Sonar census of eels in a {site}", "Trawlers tagged eels under moonlit tides.")
-        for site in sites
-    ]
-    truth = np.append(TRUTH, [True] * len(cluster))
-    result = simulate(RECORDS + cluster, truth, priors=[RELEVANT[0], IRRELEVANT[0]])
-    assert result.stop < 0.6 * len(truth)
-    assert result.recall_at_stop == 1
+def test_scouting_finds_a_second_cluster_that_the_ranking_alone_misses(data, monkeypatch):
+    records, truth = read_labelled(data / "reviews" / "Jeyaraman_2020.csv.gz")
+    others = zip(*read_labelled(data / "reviews" / "Kitchenham_2010.csv.gz"), strict=True)
+    cluster = [record for record, relevant in others if relevant][:20]
+    review = (records + cluster, truth + [True] * len(cluster))
+    priors = [truth.index(True), truth.index(False)]
+    assert simulate(*review, priors=priors).recall_at_stop >= 0.95
+    monkeypatch.setattr("topsift.loop.DRY_EXCLUSIONS", len(records))
+    assert simulate(*review, priors=priors).recall_at_stop < 0.85
