@@ -74,3 +74,26 @@ def test_topics_count_what_is_screened_and_go_with_an_import(empty):
     assert (empty.topics.all()[0].screened, empty.topics.all()[0].included) == (1, 1)
     empty.add_records([Record("Something new")])
     assert not empty.topics.built
+
+
+def test_the_index_catches_up_whenever_searches_come_and_go(empty, monkeypatch):
+    monkeypatch.setattr("topsift.review.search_index.CHUNK", 2)
+
+    def add(word):
+        records = [Record(f"{word} eel {place}") for place in ("fjord", "reef", "lagoon")]
+        return empty.add_records(records, name=word).files[0].search_id
+
+    first = add("silver")
+    assert not empty.searchable
+    assert empty.browse("eel").total == 3
+    assert empty.searchable
+    empty.searches.remove(add("golden"))  # never indexed
+    last = add("copper")
+    assert empty.browse("eel").total == 6
+    empty.searches.remove(last)
+    add("bronze")
+    empty.searches.remove(first)
+    empty.prepare()
+    assert empty.searchable
+    words = ("eel", "bronze", "silver", "golden", "copper")
+    assert [empty.browse(word).total for word in words] == [3, 3, 0, 0, 0]

@@ -10,12 +10,12 @@ from operator import attrgetter
 from typing import Any
 
 from topsift.records import Record
+from topsift.review import search_index
 from topsift.review.results import T
 from topsift.review.view import IDS
 
 _PLAIN = ("year", "title", "doi", "journal", "volume", "issue", "pages", "pmid", "url", "language")
 _PLAIN_COLUMNS = ", ".join((*_PLAIN, "abstract"))
-_INDEXED = "title, abstract, authors, keywords, journal, year, doi, pmid"
 _plain_values = attrgetter(*_PLAIN, "abstract")
 # Unescaped, so that the search index sees accented names as they are written.
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -30,10 +30,6 @@ def insert(db: sqlite3.Connection, search: int, records: Sequence[Record]) -> ra
     db.executemany("INSERT INTO records VALUES (?, ?, ?)", ((n, search, n) for n in ids))
     db.executemany(f"INSERT INTO contents VALUES ({', '.join('?' * 16)})", map(_row, ids, records))
     db.execute(
-        f"INSERT INTO words (rowid, {_INDEXED}) SELECT id, {_INDEXED} FROM contents WHERE id >= ?",
-        [first],
-    )
-    db.execute(
         """INSERT INTO publications SELECT id, (SELECT round FROM searches WHERE id = search), 1
         FROM records WHERE id >= ?""",
         [first],
@@ -43,11 +39,7 @@ def insert(db: sqlite3.Connection, search: int, records: Sequence[Record]) -> ra
 
 def delete(db: sqlite3.Connection, search: int) -> None:
     of_search = "id IN (SELECT id FROM records WHERE search = ?)"
-    db.execute(
-        f"""INSERT INTO words (words, rowid, {_INDEXED})
-        SELECT 'delete', id, {_INDEXED} FROM contents WHERE {of_search}""",
-        [search],
-    )
+    search_index.remove(db, search)
     for table in ("contents", "publications", "records"):
         db.execute(f"DELETE FROM {table} WHERE {of_search}", [search])
 

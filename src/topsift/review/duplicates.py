@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from topsift.errors import TopsiftError
 from topsift.records import Record
-from topsift.review import catalogue, entries, links
+from topsift.review import catalogue, entries, links, search_index
 from topsift.review.handle import Part
 from topsift.review.results import Entry, Page, paged
 from topsift.review.view import IDS, View
@@ -57,6 +57,7 @@ class Duplicates(Part):
 
     def similar(self, record_id: int, count: int = 5) -> list[Entry]:
         """The publications whose titles are most like this one's."""
+        search_index.catch_up(self._handle.file.store)
         with self._reading() as view:
             publication = view.publication(record_id)
             title = view.value("SELECT title FROM contents WHERE id = :id", id=publication)

@@ -21,6 +21,7 @@ from topsift.review import (
     prisma,
     protocol,
     ranking_files,
+    search_index,
     searches,
     serving,
     status,
@@ -159,8 +160,14 @@ class Review:
         """Whether `next` can answer without first computing features."""
         return self._handle.ready
 
+    @property
+    def searchable(self) -> bool:
+        """Whether `browse` can search without first indexing records."""
+        return not search_index.missing(self._handle.file.store)
+
     def prepare(self, progress: Report | None = None) -> None:
-        """Do the slow part of the first `next` now."""
+        """Do the slow parts of the first search and the first `next` now."""
+        search_index.catch_up(self._handle.file.store, progress or ignore)
         if not self.ready:
             self._handle.file.ranker.prepare(progress or ignore)
 
@@ -244,6 +251,8 @@ class Review:
         self, text: str = "", *, order: str | None = None, page: int = 1, size: int = 50, **by: Any
     ) -> Page[Entry]:
         """Search the records' text, and filter `by` decision, tag, search or topic."""
+        if text:
+            search_index.catch_up(self._handle.file.store)
         with self._handle.reading() as view:
             ids = browsing.find(view, text, order=order, **by)
             if order == "rank" and ids:

@@ -80,7 +80,7 @@ CREATE VIRTUAL TABLE words USING fts5(
     title, abstract, authors, keywords, journal, year, doi, pmid,
     content = 'contents', content_rowid = 'id', tokenize = 'unicode61 remove_diacritics 2'
 );
--- Fewer, larger merges make imports quicker.
+-- Fewer, larger merges make indexing quicker.
 INSERT INTO words (words, rank) VALUES ('automerge', 16);
 
 CREATE TABLE links (

@@ -10,6 +10,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from topsift.web import inputs
 from topsift.web.access import Visit
 from topsift.web.views.records import back
+from topsift.web.views.waiting import indexing_page
 
 
 def show(request: HttpRequest, visit: Visit) -> HttpResponse:
@@ -35,6 +36,8 @@ def save(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 def known(request: HttpRequest, visit: Visit) -> HttpResponse:
     text = inputs.text(request.GET, "q")
+    if waiting := indexing_page(request, visit, text):
+        return waiting
     context = {
         "q": text,
         "page": visit.review.browse(text, size=10) if text else None,

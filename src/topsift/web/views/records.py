@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 
 from topsift.web import inputs
 from topsift.web.access import Visit, previous_page
-from topsift.web.views.waiting import ranking_page
+from topsift.web.views.waiting import indexing_page, ranking_page
 
 PAGE_SIZE = 25
 SECOND_LOOK = 50
@@ -49,6 +49,8 @@ def browse(request: HttpRequest, visit: Visit) -> HttpResponse:
     ):
         return waiting
     text = inputs.text(query, "q")
+    if waiting := indexing_page(request, visit, text):
+        return waiting
     context = {
         "page": review.browse(text, **filters, page=inputs.page_number(query), size=PAGE_SIZE),
         "q": text,

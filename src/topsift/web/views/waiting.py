@@ -24,6 +24,13 @@ def ranking_page(request: HttpRequest, visit: Visit) -> HttpResponse | None:
     return None if visit.review.ready else wait_page(request, prepare(visit))
 
 
+def indexing_page(request: HttpRequest, visit: Visit, text: str) -> HttpResponse | None:
+    """Progress towards the search index; None if there is no need, or no whole page."""
+    if request.htmx or not text or visit.review.searchable:
+        return None
+    return wait_page(request, prepare(visit))
+
+
 def prepare(visit: Visit) -> Job:
     return visit.jobs.ensure(PREPARING, visit.review.prepare)
 
