@@ -66,6 +66,7 @@ class Bench:
         with Review.create(path) as review:
             assert review.add(self.search()).read == self.size
             review.configure(question="Trajectories of posttraumatic stress after trauma")
+            review.prepare()
         # These decisions are not timed, so the ranking may lag, or they would take many minutes.
         lagging = patch("topsift.review.ranker.MOST_DECISIONS_BEHIND", 90)
         with lagging, Review.open(path, combine_refits=True) as review:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from topsift.memory import collector_paused
 from topsift.records import Record, Screening
 from topsift.review import (
     browsing,
@@ -127,6 +128,7 @@ class Review:
         with self._handle.writing() as view:
             protocol.change(view, changes)
 
+    @collector_paused()  # until the records are freed, or it would search them all once
     def add(
         self,
         *paths: StrPath,
