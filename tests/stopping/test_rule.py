@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -80,6 +82,10 @@ def test_other_orders_get_the_strict_test_or_nothing():
     assert first_stop(other) > 1.5 * first_stop(ranked())
     assert "hypergeometric" in advise(other.until(first_stop(other))).rule
     assert first_stop(ranked(served=served_by("default", "uncertainty"))) > 1990
+
+
+def test_dual_screening_stops_later():
+    assert first_stop(replace(ranked(), dual=True)) > first_stop(ranked())
 
 
 def test_chosen_records_count_as_found_but_not_as_a_dry_ranking():

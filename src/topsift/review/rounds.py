@@ -79,7 +79,8 @@ def history(view: View, number: int) -> History:
         grown=grown,
     )
     codes = np.sort(np.fromstring(packed or "", np.int64, sep=","))
-    return History(total, (codes // 8 % 8).astype(np.int8), (codes % 8).astype(np.int8))
+    dual = view.value("SELECT mode = 'dual' FROM stages WHERE name = 'abstract'")
+    return History(total, (codes // 8 % 8).astype(np.int8), (codes % 8).astype(np.int8), bool(dual))
 
 
 def advice(view: View, number: int) -> Advice:

@@ -34,6 +34,8 @@ class History:
     total: int
     labels: Labels
     served: Labels
+    # Whether the ranking also learned from single votes that a colleague had yet to check.
+    dual: bool = False
 
     @property
     def found(self) -> int:
@@ -44,7 +46,7 @@ class History:
         return self.total - len(self.labels)
 
     def until(self, screened: int) -> History:
-        return History(self.total, self.labels[:screened], self.served[:screened])
+        return replace(self, labels=self.labels[:screened], served=self.served[:screened])
 
     def first_time(self, holds: Callable[[History], bool], since: int = 0) -> int | None:
         """The fewest records screened, from `since` on, at which something holds.
@@ -72,4 +74,4 @@ class History:
         offered = self.served[(self.served != Served.CHOSEN) & (self.served != Served.RANDOM)]
         onward = np.full(self.unread, offered[-1] if len(offered) else Served.RANKED, np.int8)
         labels = np.pad(self.labels, (0, self.unread), constant_values=EXCLUDED)
-        return History(self.total, labels, np.append(self.served, onward))
+        return replace(self, labels=labels, served=np.append(self.served, onward))

@@ -17,6 +17,9 @@ TARGETS = (0.8, 0.9, 0.95, 0.99)
 # Far below the usual 0.05, to pay for being consulted after every decision.
 STRICT_LEVEL = 0.002
 
+# Unchecked votes hold slips, which make the ranking worse than in the runs behind the estimate.
+DUAL_LEVEL = 0.98
+
 FEWEST_FINDS = 10
 MOST_LUCK = 1e-4
 MOST_RECENT_SHARE = 0.2
@@ -66,11 +69,12 @@ def doubt(history: History, curve: Curve) -> Doubt | None:
 
 def estimate_says_stop(history: History, target: float, constants: Constants) -> bool:
     curve = ranked_curve(history)
+    level = max(constants.level[str(target)], DUAL_LEVEL if history.dual else 0)
     found = min(history.found, len(curve.earned) + MOST_CREDITED)
     return (
         doubt(history, curve) is None
         and curve.recent <= RECENT_PER_MISS * (1 - target) * len(curve.earned)
-        and constants.quantile(curve, constants.level[str(target)]) < fewest_to_miss(found, target)
+        and constants.quantile(curve, level) < fewest_to_miss(found, target)
         and curve.chance_missing(fewest_to_miss(found, target - FLOOR_MARGIN)) < FLOOR_LEVEL
     )
 
