@@ -21,6 +21,11 @@ def needed(relevant: int, recall: float) -> int:
     return math.ceil(recall * relevant - 1e-9)
 
 
+def whole_percent(share: float) -> int:
+    """Rounded down, so that 99.6% never reads as all of them."""
+    return math.floor(100 * share + 1e-9)
+
+
 def wss(found_at: ArrayLike, total: int, recall: float = 0.95) -> float:
     """Work saved over sampling: `recall` less the share screened on reaching it."""
     positions = np.sort(found_at)

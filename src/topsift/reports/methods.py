@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from topsift.metrics import whole_percent
 from topsift.reports.flow import is_complete
 from topsift.stopping.remainder import RANGE_LEVEL
 
@@ -185,8 +185,7 @@ def _round(facts: Methods, each: Round) -> Iterator[str]:
 
 
 def _estimate(advice: Advice) -> str:
-    # Rounded down, so that 99.6% never reads as all of them.
-    low, high = (math.floor(100 * share + 1e-9) for share in advice.recall)
+    low, high = map(whole_percent, advice.recall)
     if not advice.estimated:
         return (
             f"By that test, at most {advice.left[1]:,} of the unread records were relevant, which"

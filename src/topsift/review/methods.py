@@ -49,14 +49,12 @@ class Methods:
     status: Status
     rounds: list[Round]
     finishes: list[Finish]  # those that were not taken back
-    stopped_at: str
     served: dict[str, int]
     stages: dict[str, StageFacts]
     audit: Audit | None
     audits: int
     held_back: int
     held_back_found: int
-    merged_automatically: int
     merged_by_hand: int
     doubtful: int
     unblindings: list[Event]
@@ -82,14 +80,12 @@ def methods(view: View) -> Methods:
         status=counts,
         rounds=rounds.every(view),
         finishes=finishes,
-        stopped_at=finishes[-1].time if counts.finished else "",
         served=dict.fromkeys(SERVED + UNSERVED, 0) | dict(served),
         stages={stage: _stage_facts(view, stage) for stage in STAGES},
         audit=audit.result(view),
         audits=len(team.events(view, "audit")),
         held_back=len(held_back),
         held_back_found=sum(at is not None for at in held_back.values()),
-        merged_automatically=counts.duplicates - by_hand,
         merged_by_hand=by_hand,
         doubtful=len(duplicates.doubtful(view)),
         unblindings=team.events(view, "unblinded"),

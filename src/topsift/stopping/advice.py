@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from topsift.arrays import EXCLUDED, MAYBE
+from topsift.metrics import whole_percent
 from topsift.stopping import rule
 from topsift.stopping.history import History
 from topsift.stopping.remainder import RANGE_LEVEL, Constants, shipped
@@ -129,7 +130,7 @@ def _what_is_left(low: int, high: int, unread: int, recall: tuple[float, float])
     if not high:
         return f"Of the {unread:,} unread, probably none is relevant."
     count = f"{low:,} to {high:,}" if low < high else f"about {high:,}"
-    least, most = (math.floor(100 * share + 1e-9) for share in recall)
+    least, most = map(whole_percent, recall)
     return (
         f"Of the {unread:,} unread, probably {count} are relevant: recall of {least}% to {most}%."
     )
@@ -147,7 +148,7 @@ def _basis(name: str, target: float, constants: Constants) -> str:
     return (
         "The advice rests on how finds thinned out in finished reviews. On "
         f"{constants.reviews} reviews, each held out from fitting, it reached {target:.0%} recall "
-        f"in {math.floor(100 * constants.reliability[str(target)])}% of runs"
+        f"in {whole_percent(constants.reliability[str(target)])}% of runs"
         + (". " if constants.verified(target) else ", and this target is unverified. ")
         + "That is reliability measured across reviews, not a guarantee for this one."
     )

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from topsift.arrays import Mask
+from topsift.metrics import whole_percent
 from topsift.stopping.urn import fewest_to_miss, log_choose
 
 
@@ -52,7 +53,7 @@ def assess_audit(
     summary = (
         f"{hits:,} of {read:,} randomly drawn records were relevant. With {confidence:.0%} "
         f"confidence, at most {most_left:,} relevant records are unread, and recall is at "
-        f"least {math.floor(recall * 100 + 1e-9)}%."
+        f"least {whole_percent(recall)}%."
     )
     return Audit(more == 0, read, hits, most_left, recall, more, summary)
 
