@@ -68,7 +68,7 @@ class Bench:
             review.configure(question="Trajectories of posttraumatic stress after trauma")
             review.prepare()
         # These decisions are not timed, so the ranking may lag, or they would take many minutes.
-        lagging = patch("topsift.review.ranker.MOST_DECISIONS_BEHIND", 90)
+        lagging = patch("topsift.review.ranking.ranker.MOST_DECISIONS_BEHIND", 90)
         with lagging, Review.open(path, combine_refits=True) as review:
             for _ in range(max(50, self.size // 50)):
                 record = review.next()

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import Any
 
 from numpy.random import Generator
 
 from topsift.arrays import Matrix
+from topsift.checks import one_of
 from topsift.classifiers import Classifier, MakeClassifier
-from topsift.errors import TopsiftError
 from topsift.features import MakeFeatures
 from topsift.strategies import Query, likeliest, queries, starts
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -77,18 +74,12 @@ STARTS: dict[str, Query] = {"random": queries.random, "cluster": starts.cluster}
 
 
 def get(name: str) -> Recipe:
-    return _named("recipe", name, RECIPES)
+    return RECIPES[one_of("recipe", name, RECIPES)]
 
 
 def query(name: str) -> Query:
-    return _named("query", name, QUERIES)
+    return QUERIES[one_of("query", name, QUERIES)]
 
 
 def start(name: str) -> Query:
-    return _named("start", name, STARTS)
-
-
-def _named(kind: str, name: str, known: Mapping[str, T]) -> T:
-    if name not in known:
-        raise TopsiftError(f"There is no {kind} {name!r}. Choose from: {', '.join(known)}.")
-    return known[name]
+    return STARTS[one_of("start", name, STARTS)]

@@ -8,7 +8,8 @@ from review_support import bare_copy, papers
 
 from topsift import TopsiftError
 from topsift.records import Screening
-from topsift.review import ARMS, STAGES, standings
+from topsift.review import ARMS, STAGES
+from topsift.review.log import standings
 
 POOL = papers(14)
 POOL += [bare_copy(record) for record in POOL[:7]]

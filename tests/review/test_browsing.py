@@ -77,7 +77,7 @@ def test_topics_count_what_is_screened_and_go_with_an_import(empty):
 
 
 def test_the_index_catches_up_whenever_searches_come_and_go(empty, monkeypatch):
-    monkeypatch.setattr("topsift.review.search_index.CHUNK", 2)
+    monkeypatch.setattr("topsift.review.storage.search_index.CHUNK", 2)
 
     def add(word):
         records = [Record(f"{word} eel {place}") for place in ("fjord", "reef", "lagoon")]

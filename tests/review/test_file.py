@@ -11,7 +11,8 @@ from review_support import counts, papers, screen
 
 from topsift import Review
 from topsift.errors import FileError
-from topsift.review import copy_review, schema, store
+from topsift.review import copy_review
+from topsift.review.storage import schema, store
 
 
 def run_sql(path, script):

@@ -7,7 +7,7 @@ from review_support import bare_copy, counts, ids, papers, saved, screen
 from topsift import Review, TopsiftError
 from topsift.errors import FileError
 from topsift.records import Record, Screening
-from topsift.review import imports
+from topsift.review.collection import imports
 
 
 def test_a_record_comes_back_whole(empty):

@@ -3,7 +3,7 @@ from review_support import bare_copy, papers, screen, truth
 
 from topsift import Review, TopsiftError
 from topsift.records import Screening
-from topsift.review import status
+from topsift.review.screening import status
 
 
 def screen_to_the_stop(review):

@@ -3,7 +3,9 @@ import pytest
 from review_support import counts, papers, saved, screen, truth
 
 from topsift import Review, TopsiftError
-from topsift.review import AlreadyDecidedError, NotFoundError, catalogue, ranker
+from topsift.review import AlreadyDecidedError, NotFoundError
+from topsift.review.ranking import ranker
+from topsift.review.storage import catalogue
 
 
 def test_an_empty_review_has_nothing_to_serve(empty):

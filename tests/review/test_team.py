@@ -4,7 +4,8 @@ import pytest
 from review_support import counts, ids, screen
 
 from topsift import Review
-from topsift.review import BlindError, NotFoundError, leases
+from topsift.review import BlindError, NotFoundError
+from topsift.review.log import leases
 
 
 def test_in_dual_mode_everyone_gets_each_record_once(pair):

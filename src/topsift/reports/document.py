@@ -16,8 +16,7 @@ from topsift.reports.methods import paragraph
 
 if TYPE_CHECKING:
     from topsift.reports.recall import RecallCurve
-    from topsift.review.methods import Methods
-    from topsift.review.prisma import Flow
+    from topsift.review import Flow, Methods
 
 _STYLE = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
 _STYLE_HASH = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from topsift.review.prisma import Arm, Flow
+    from topsift.review import Arm, Flow
 
 # A longer list would not fit a printed page. The report's tables are complete.
 MOST_ITEMS = 12

@@ -10,10 +10,7 @@ from topsift.reports.flow import is_complete
 from topsift.stopping.remainder import RANGE_LEVEL
 
 if TYPE_CHECKING:
-    from topsift.review.agreement import Agreement
-    from topsift.review.methods import Methods
-    from topsift.review.prisma import Flow
-    from topsift.review.rounds import Round
+    from topsift.review import Agreement, Flow, Methods, Round
     from topsift.stopping import Advice
 
 MODELS = {

@@ -10,47 +10,25 @@ from typing import Any
 
 from topsift.memory import collector_paused
 from topsift.records import Record, Screening
-from topsift.review import (
-    browsing,
-    catalogue,
-    decisions,
-    entries,
-    exports,
-    imports,
-    methods,
-    notes,
-    prisma,
-    protocol,
-    ranking_files,
-    search_index,
-    searches,
-    serving,
-    status,
-    store,
-    team,
-)
-from topsift.review.audit import Auditing
-from topsift.review.decisions import Decision
-from topsift.review.duplicates import Duplicates
-from topsift.review.full_text import FullText
+from topsift.review.collection import browsing, imports, searches
+from topsift.review.collection.duplicates import Duplicates
+from topsift.review.collection.imports import ImportSummary, Source
+from topsift.review.collection.topics import Topics
 from topsift.review.handle import Handle
-from topsift.review.imports import ImportSummary, Source
-from topsift.review.methods import Methods
-from topsift.review.prisma import Flow
-from topsift.review.progress import Progress
-from topsift.review.protocol import Protocol
-from topsift.review.results import (
-    ABSTRACT,
-    BlindError,
-    Entry,
-    Page,
-    Report,
-    StrPath,
-    ignore,
-    paged,
-)
-from topsift.review.status import Status
-from topsift.review.topics import Topics
+from topsift.review.log import decisions, entries, notes
+from topsift.review.log.decisions import Decision
+from topsift.review.output import exports, methods, prisma, ranking_files
+from topsift.review.output.methods import Methods
+from topsift.review.output.prisma import Flow
+from topsift.review.results import BlindError, Entry, Page, Report, StrPath, ignore, paged
+from topsift.review.screening import serving, status, team
+from topsift.review.screening.audit import Auditing
+from topsift.review.screening.full_text import FullText
+from topsift.review.screening.progress import Progress
+from topsift.review.screening.status import Status
+from topsift.review.stages import ABSTRACT
+from topsift.review.storage import catalogue, files, protocol, search_index
+from topsift.review.storage.protocol import Protocol
 
 SUFFIX = ".topsift"
 
@@ -74,7 +52,7 @@ class Review:
 
     @classmethod
     def create(cls, path: StrPath, reviewer: str | None = None, **options: bool) -> Review:
-        store.create_file(Path(path))
+        files.create_file(Path(path))
         return cls.open(path, reviewer, **options)
 
     @classmethod
@@ -103,7 +81,7 @@ class Review:
         finally:
             self.close()
         if unwanted:
-            store.delete_if_unused(self.path)
+            files.delete_if_unused(self.path)
 
     def acting_as(self, reviewer: str) -> Review:
         """The same open file as another reviewer sees it. It needs no closing."""
@@ -322,4 +300,4 @@ class Review:
                     "from you. Finish those records, or unblind first."
                 )
             exports.spare_inputs(view, path)
-            store.write_copy(view.db, self.path, Path(path))
+            files.write_copy(view.db, self.path, Path(path))

@@ -9,14 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from topsift.checks import limited
 from topsift.errors import TopsiftError
-from topsift.review.results import ABSTRACT, Report, ignore, limited
-from topsift.review.store import Store
-from topsift.review.view import View
+from topsift.review.results import Report, ignore
+from topsift.review.stages import ABSTRACT
+from topsift.review.storage.store import Store
+from topsift.review.storage.view import View
 
 if TYPE_CHECKING:
-    from topsift.review.model import Model
-    from topsift.review.ranker import Ranker
+    from topsift.review.ranking.model import Model
+    from topsift.review.ranking.ranker import Ranker
     from topsift.stopping import Advice
 
 SOLO = "solo reviewer"
@@ -64,7 +66,7 @@ class SharedFile:
     @property
     def ranker(self) -> Ranker:
         if self._ranker is None:
-            from topsift.review.ranker import Ranker  # `status` does without it
+            from topsift.review.ranking.ranker import Ranker  # `status` does without it
 
             with _lock:
                 self._ranker = self._ranker or Ranker(self.store)

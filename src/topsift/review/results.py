@@ -1,27 +1,17 @@
-"""The words, errors and result types that all parts of a review share."""
+"""The errors and result types that all parts of a review share."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from topsift.errors import TopsiftError
 from topsift.records import Record
 
 T = TypeVar("T")
 K = TypeVar("K")
-
-ABSTRACT, FULL_TEXT = "abstract", "full_text"
-VERDICTS = {
-    ABSTRACT: ("include", "exclude", "maybe"),
-    FULL_TEXT: ("include", "exclude", "not_retrieved"),
-}
-STAGES = tuple(VERDICTS)
-# How a record came up: from the queue, under the names of `stopping.Served`, or otherwise.
-SERVED = ("ranked", "other", "random", "probed")
-UNSERVED = ("chosen", "imported")
 
 # Called as report(done, total, task); the total is None if it is not known.
 Report = Callable[..., None]
@@ -100,28 +90,3 @@ def paged(
     pages = max(1, -(-len(keys) // size))
     page = min(max(page, 1), pages)
     return Page(load(keys[(page - 1) * size : page * size]), len(keys), page, pages)
-
-
-def one_of(kind: str, value: T, choices: Collection[T]) -> T:
-    if value not in tuple(choices):
-        listed = ", ".join(map(str, choices))
-        raise TopsiftError(f"There is no {kind} {value!r}. Choose from: {listed}.")
-    return value
-
-
-def limited(kind: str, text: Any, most: int) -> str:
-    """The text without surrounding space, if it is text and not too long."""
-    if not isinstance(text, str):
-        raise TopsiftError(f"The {kind} must be text, not {type(text).__name__}.")
-    if len(text) > most:
-        raise TopsiftError(f"The {kind} has {len(text):,} characters; the limit is {most:,}.")
-    return text.strip()
-
-
-def phrases(kind: str, texts: Any, most: int, longest: int) -> list[str]:
-    """Short texts in their order, without blanks and repeats."""
-    if isinstance(texts, str) or not isinstance(texts, Collection):
-        raise TopsiftError(f"Give the {kind}s as a list.")
-    if len(texts) > most:
-        raise TopsiftError(f"There are {len(texts):,} {kind}s; the limit is {most:,}.")
-    return list(dict.fromkeys(filter(None, (limited(kind, text, longest) for text in texts))))

@@ -14,6 +14,7 @@ from topsift.stopping import rule
 from topsift.stopping.history import History
 from topsift.stopping.remainder import RANGE_LEVEL, Constants, shipped
 from topsift.stopping.rule import Doubt
+from topsift.wording import counted
 
 ESTIMATE, STRICT_TEST, ALL_READ = "fitted estimate", "strict hypergeometric test", "all read"
 
@@ -70,7 +71,7 @@ def advise(history: History, target: float = 0.95, constants: Constants | None =
         more = max(_least_to_read(history, target, constants), constants.to_read(curve, target))
         more = min(_rounded(more), unread)
 
-    details = [f"{_count(found, 'record')} included, of {len(history.labels):,} screened."]
+    details = [f"{counted(found, 'record')} included, of {len(history.labels):,} screened."]
     if unread and (estimated or can_stop):
         details.append(_what_is_left(low, high, unread, recall))
     elif unread and doubt:
@@ -78,7 +79,7 @@ def advise(history: History, target: float = 0.95, constants: Constants | None =
     if maybe and not can_stop:
         enough = rule.says_stop(history.resolved(EXCLUDED), target, constants)
         details.append(
-            f"{_count(maybe, 'open maybe')} may be relevant, which delays the stop."
+            f"{counted(maybe, 'open maybe')} may be relevant, which delays the stop."
             + (" Resolving them may be all that is needed." if enough else "")
         )
     strict = by_test or doubt in (Doubt.OTHER_ORDER, Doubt.FEW_FINDS)
@@ -152,10 +153,6 @@ def _basis(name: str, target: float, constants: Constants) -> str:
         + (". " if constants.verified(target) else ", and this target is unverified. ")
         + "That is reliability measured across reviews, not a guarantee for this one."
     )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _rounded(number: int) -> int:

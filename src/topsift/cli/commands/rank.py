@@ -33,8 +33,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Score new records with what REVIEW has learned, without adding them to it."""
-    from topsift.review import Review
-    from topsift.review.ranking_files import ALREADY_THERE
+    from topsift.review import ALREADY_THERE, Review
 
     problems: list[str] = []
     with Review.open(path, reviewer) as review, progress("Reading") as report:

@@ -14,7 +14,7 @@ from topsift.web import reading
 
 if TYPE_CHECKING:
     from topsift.records import Record
-    from topsift.review.protocol import Protocol
+    from topsift.review import Protocol
 
 register = template.Library()
 

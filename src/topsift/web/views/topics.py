@@ -12,7 +12,7 @@ from topsift.web.access import Visit
 from topsift.web.views.waiting import wait_page
 
 if TYPE_CHECKING:
-    from topsift.review.topics import Topic
+    from topsift.review import Topic
 
 SIDE = 600  # of the map, in its own units
 LETTER, LINE = 0.56, 1.2  # the room that text needs, as shares of its size

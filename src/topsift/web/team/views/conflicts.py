@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from topsift.errors import TopsiftError
-from topsift.review.results import Entry, Standing
+from topsift.review import Entry, Standing
 from topsift.web import inputs
 from topsift.web.access import Visit
 from topsift.web.team.members import STAGES

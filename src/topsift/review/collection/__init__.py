@@ -1,0 +1,1 @@
+"""The records that a review holds: adding, merging and finding them."""

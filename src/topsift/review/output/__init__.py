@@ -1,0 +1,1 @@
+"""What a review gives back: files, and the facts behind its report."""

@@ -1,0 +1,1 @@
+"""The learner that follows a review, and when it is refitted."""

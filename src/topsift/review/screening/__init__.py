@@ -1,0 +1,1 @@
+"""Who reads which record next, how far they have come, and when they may stop."""

@@ -1,0 +1,1 @@
+"""The SQLite file: its format, transactions, records and settings."""
