@@ -10,7 +10,8 @@ from scipy.sparse import csr_array
 
 from topsift.arrays import Scores
 from topsift.features.default.blocks import Counts, Vocabulary, look_up
-from topsift.features.default.terms import Stems, hash_of, phrases, terms_by_block, words
+from topsift.features.default.terms import Stems, hash_of, phrases, terms_by_block
+from topsift.features.default.words import words
 from topsift.records import Record
 
 

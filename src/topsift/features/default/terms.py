@@ -7,30 +7,21 @@ import unicodedata
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
 import snowballstemmer
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from topsift.features.default.words import numbered_words, words
 from topsift.records import Record
 
 Hashes = NDArray[np.uint32]
 
-# In scripts without spaces each character is a word, and word pairs recover the real ones.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-# Python's \w leaves out accents and Indic vowel signs, which would cut words apart.
-_MARKS = "\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
-_WORD = re.compile(f"[{_UNSPACED}]|(?:[^\\W_{_UNSPACED}]|[{_MARKS}])+")
-_ASCII_BREAKS = str.maketrans({chr(code): " " for code in range(128) if not chr(code).isalnum()})
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Cutting words short stems the languages that the English stemmer does not know.
 STEM_LENGTH = 8
-
-
-def words(text: str) -> list[str]:
-    text = text.casefold()
-    return text.translate(_ASCII_BREAKS).split() if text.isascii() else _WORD.findall(text)
 
 
 def hash_of(term: str) -> int:
@@ -42,6 +33,7 @@ class Stems(dict[str, int]):
 
     def __init__(self) -> None:
         self._stemmer = snowballstemmer.stemmer("english")
+        self._stemmer.maxCacheSize = 0  # PyStemmer's own cache only slows words that come once
 
     def stem(self, word: str) -> str:
         if not word.isascii():
@@ -61,10 +53,11 @@ class Terms:
     owners: NDArray[np.uint32]
 
     @classmethod
-    def of(cls, texts: Iterable[Iterable[int]]) -> Terms:
-        lists = [list(text) for text in texts]
-        owners = np.repeat(np.arange(len(lists), dtype=np.uint32), [len(one) for one in lists])
-        return cls(np.fromiter(chain.from_iterable(lists), np.uint32, len(owners)), owners)
+    def of(cls, hashes: ArrayLike, sizes: ArrayLike) -> Terms:
+        """`sizes` says how many of the hashes each record has."""
+        counts = np.asarray(sizes, np.intp)
+        owners = np.repeat(np.arange(len(counts), dtype=np.uint32), counts)
+        return cls(np.asarray(hashes, np.uint32), owners)
 
     def pairs(self) -> Terms:
         together = self.owners[1:] == self.owners[:-1]
@@ -74,22 +67,28 @@ class Terms:
 
 def phrases(record: Record) -> list[str]:
     """Keywords and publication types. A MeSH heading counts without its stars and qualifiers."""
-    return [
-        " ".join(words(phrase.split("/")[0]))
-        for phrase in (*record.keywords, *record.publication_types)
-    ]
+    return list(map(_phrase, (*record.keywords, *record.publication_types)))
+
+
+@lru_cache(maxsize=2**16)
+def _phrase(keyword: str) -> str:
+    return " ".join(words(keyword.split("/")[0]))
 
 
 def terms_by_block(records: Sequence[Record], stems: Stems) -> dict[str, Terms]:
     def stemmed(texts: Iterable[str]) -> Terms:
-        return Terms.of(map(stems.__getitem__, words(text)) for text in texts)
+        distinct, numbers, sizes = numbered_words(list(texts))
+        return Terms.of(np.fromiter(map(stems.__getitem__, distinct), np.uint32)[numbers], sizes)
 
     text = stemmed(f"{record.title} {record.abstract}" for record in records)
+    keywords = list(map(phrases, records))
     return {
         "words": text,
         "pairs": text.pairs(),
         "title": stemmed(record.title for record in records),
-        "keywords": Terms.of(map(hash_of, phrases(record)) for record in records),
+        "keywords": Terms.of(
+            list(map(hash_of, chain.from_iterable(keywords))), list(map(len, keywords))
+        ),
         "keyword_words": stemmed(
             " ".join((*record.keywords, *record.publication_types)) for record in records
         ),
