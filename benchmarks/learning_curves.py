@@ -23,7 +23,7 @@ from topsift.features.cichosz.bag_of_words import bag_of_words
 from topsift.formats import read_labelled
 from topsift.records import Record
 from topsift.studies.active.curves import POOL, TEST, learning_curve
-from topsift.studies.tasks import task_rng
+from topsift.studies.running.tasks import task_rng
 
 TARGET = 5
 

@@ -11,9 +11,9 @@ from benchmarks.screening.reviews import suite
 from topsift import recipes
 from topsift.features.default import default_features
 from topsift.loop import Learner
+from topsift.studies.inputs.study_file import load_study
 from topsift.studies.passive.measures import MEASURES, mean_measures
 from topsift.studies.passive.study import read_protocol, splits
-from topsift.studies.settings import load_study
 
 
 def tested(review, name, protocol):

@@ -16,7 +16,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import data_folder
-from topsift.features.topics.topic_map import map_topics
+from topsift.features.topic_map import map_topics
 from topsift.records import Record
 
 PEER_SIZE = 5_000

@@ -56,9 +56,9 @@ RECIPES = {
         _from_paper("rf-bow", "cichosz.bag_of_words:bag_of_words", "forest:Forest"),
         _from_paper("rf-fasttext", "cichosz.word_vectors:word_vectors", "forest:Forest"),
         # Mo et al. (2015)
-        _from_paper("svm-tfidf", "topics.mo:tfidf", "weighted_svm:WeightedSVM"),
-        _from_paper("svm-topics", "topics.mo:topics", "weighted_svm:WeightedSVM"),
-        _from_paper("svm-term-topics", "topics.mo:term_topics", "weighted_svm:WeightedSVM"),
+        _from_paper("svm-tfidf", "mo:tfidf", "weighted_svm:WeightedSVM"),
+        _from_paper("svm-topics", "mo:topics", "weighted_svm:WeightedSVM"),
+        _from_paper("svm-term-topics", "mo:term_topics", "weighted_svm:WeightedSVM"),
     ]
 }
 QUERIES: dict[str, Query] = {

@@ -4,7 +4,7 @@ from themed import themed
 
 import topsift
 from topsift import recipes
-from topsift.features.topics import mo
+from topsift.features import mo
 from topsift.loop import Learner, screen
 from topsift.records import Record
 

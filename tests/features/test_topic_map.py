@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from themed import THEMES, themed
 
-from topsift.features.topics import topic_map
-from topsift.features.topics.bubbles import place_bubbles
-from topsift.features.topics.topic_map import NO_TOPIC, map_topics
-from topsift.features.topics.topic_names import name_topics
+from topsift.features import topic_map
+from topsift.features.topic_map import NO_TOPIC, map_topics
+from topsift.features.topic_map.bubbles import place_bubbles
+from topsift.features.topic_map.names import name_topics
 from topsift.records import Record
 
 

@@ -12,8 +12,8 @@ from topsift.studies.active import measures
 from topsift.studies.active.curves import POOL, STOP_SET, TEST, learning_curve, workload_curve
 from topsift.studies.active.protocol import Setup, read_protocol
 from topsift.studies.active.study import Plan
-from topsift.studies.datasets import Dataset
-from topsift.studies.settings import load_study
+from topsift.studies.inputs.datasets import Dataset
+from topsift.studies.inputs.study_file import load_study
 
 MATRIX, TRUTH = word_counts(120, signal=6)
 ROLES = np.tile([POOL, POOL, POOL, POOL, TEST, STOP_SET], 20)

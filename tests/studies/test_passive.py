@@ -10,12 +10,12 @@ from themed import themed
 
 from topsift.errors import TopsiftError
 from topsift.reports.studies.run import run_study
-from topsift.studies.datasets import Dataset
+from topsift.studies.inputs.datasets import Dataset
+from topsift.studies.inputs.study_file import load_study
 from topsift.studies.passive import measures as passive_measures
 from topsift.studies.passive import study as passive
 from topsift.studies.passive import tasks as passive_tasks
-from topsift.studies.runner import Runner
-from topsift.studies.settings import load_study
+from topsift.studies.running.runner import Runner
 
 STUDY = """
 design = "passive"

@@ -10,8 +10,8 @@ from study_support import tables, total, wait_for, write_study
 
 from topsift.errors import TopsiftError
 from topsift.reports.studies.run import run_study
-from topsift.studies import runner
-from topsift.studies.runner import Runner, Task
+from topsift.studies.running.runner import Runner
+from topsift.studies.running.tasks import Task
 
 SETTINGS = 'recipes = ["svm-bow"]\nqueries = ["uncertainty", "random"]'
 
@@ -120,6 +120,6 @@ def test_a_scheduler_that_has_gone_is_one_line(tmp_path, monkeypatch):
     quiet = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
     with LocalCluster(n_workers=0, **quiet) as gone:
         address = gone.scheduler_address
-    monkeypatch.setattr(runner, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("topsift.studies.running.cluster.CONNECT_SECONDS", 0.2)
     with pytest.raises(TopsiftError, match="Could not reach a Dask scheduler"):
         Runner(tmp_path, scheduler=address)

@@ -7,9 +7,9 @@ from study_support import rows, search_csv, write_study
 
 from topsift.errors import TopsiftError
 from topsift.reports.studies.run import run_study
-from topsift.studies import download
-from topsift.studies.datasets import load_datasets
-from topsift.studies.settings import load_study
+from topsift.studies.inputs import download
+from topsift.studies.inputs.datasets import load_datasets
+from topsift.studies.inputs.study_file import load_study
 
 CONTENT = search_csv(label="label_abstract_screening")
 

@@ -19,6 +19,7 @@ from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
 from topsift.errors import FileError
+from topsift.formats.output import atomic_write
 from topsift.reports.lettering import families_for, printable
 
 INK, MUTED, FAINT = "#1c2430", "#5b6472", "#dde1e6"
@@ -101,7 +102,9 @@ def check_suffix(path: str | PathLike[str]) -> str:
 
 
 def save(figure: Figure, path: str | PathLike[str], description: str = "") -> None:
-    Path(path).write_bytes(to_image(figure, check_suffix(path), description))
+    image = to_image(figure, check_suffix(path), description)
+    with atomic_write(path, binary=True) as file:
+        file.write(image)
 
 
 def _svg_tree(

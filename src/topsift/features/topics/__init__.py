@@ -1,1 +1,1 @@
-"""The features of Mo et al. (2015), and the topic map that is built on them."""
+"""From texts to words, terms and LDA topics, for Mo's features and for the topic map."""

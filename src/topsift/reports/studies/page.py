@@ -1,140 +1,18 @@
-"""A study's tables and figures, as CSV files and one HTML report."""
+"""A study's tables and figures, as one HTML page."""
 
 from __future__ import annotations
 
-import json
-import math
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
 from html import escape
 from importlib.resources import files
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from topsift import __version__
-from topsift.formats.output import SafeCsvWriter, atomic_write
 from topsift.reports import figures
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Drawing
-
-Rows = Sequence[Sequence[Any]]
-# Lists what the last run wrote, so that no table from other settings is left among the new ones.
-_MANIFEST = "files.json"
+from topsift.reports.studies.parts import Figure, Part, Table, Text, rounded
 
 
-@dataclass(frozen=True)
-class Table:
-    name: str
-    title: str
-    header: Sequence[str]
-    rows: Rows
-    note: str = ""
-    digits: int = 2
-    # A paper's values, in the shape of `rows`; None where it has none.
-    published: Rows | None = None
-    # The (row, column) of each cell that comes from coarser batches than the protocol's.
-    coarse: frozenset[tuple[int, int]] = field(default_factory=frozenset)
-
-
-@dataclass(frozen=True)
-class Figure:
-    name: str
-    title: str
-    figure: Drawing
-    header: Sequence[str]
-    rows: Rows
-    note: str = ""
-
-
-@dataclass(frozen=True)
-class Text:
-    title: str
-    paragraphs: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Finding:
-    claim: str
-    # None if these results cannot tell.
-    reproduced: bool | None
-    evidence: str
-
-
-Part = Table | Figure | Text
-
-
-def findings_table(findings: Sequence[Finding]) -> Table:
-    rows = [
-        [
-            f.claim,
-            "not tested" if f.reproduced is None else "yes" if f.reproduced else "no",
-            f.evidence,
-        ]
-        for f in findings
-    ]
-    return Table("findings", "The paper's findings", ["finding", "reproduced", "evidence"], rows)
-
-
-def write_study(out: Path, title: str, source: str, parts: Sequence[Part]) -> Path:
-    """Write every file, and return the report's path. `source` is the study file's text."""
-    written = []
-    for part in parts:
-        if isinstance(part, Text):
-            continue
-        written.append(f"{part.name}.csv")
-        with atomic_write(out / written[-1], encoding="utf-8-sig") as file:
-            SafeCsvWriter(file).writerows(_csv_rows(part))
-        if isinstance(part, Figure):
-            written.append(f"{part.name}.svg")
-            with atomic_write(out / written[-1], binary=True) as file:
-                file.write(figures.to_image(part.figure, "svg", part.title))
-    with atomic_write(out / "report.html") as file:
-        file.write(_page(title, source, parts))
-    _drop_stale(out, written)
-    return out / "report.html"
-
-
-def _drop_stale(out: Path, written: list[str]) -> None:
-    with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
-        earlier = json.loads((out / _MANIFEST).read_text(encoding="utf-8"))["topsift"]
-        for path in out.iterdir():
-            if path.name in earlier and path.name not in written:
-                path.unlink()
-    with atomic_write(out / _MANIFEST) as file:
-        json.dump({"topsift": written}, file)
-
-
-def _csv_rows(part: Table | Figure) -> Rows:
-    header, rows = list(part.header), [list(row) for row in part.rows]
-    if isinstance(part, Table):
-        for column, name in enumerate(part.header):
-            published = [row[column] for row in part.published or []]
-            if any(value is not None for value in published):
-                header.append(f"{name} (paper)")
-                rows = [[*row, value] for row, value in zip(rows, published, strict=True)]
-        if part.coarse:
-            header.append("coarser batch")
-            coarse = {row for row, _ in part.coarse}
-            rows = [[*row, "yes" if at in coarse else "no"] for at, row in enumerate(rows)]
-    return [header, *([_rounded(value, 4) for value in row] for row in rows)]
-
-
-def _rounded(value: Any, digits: int) -> Any:
-    value = value.item() if hasattr(value, "item") else value
-    if isinstance(value, float):
-        # Adding 0 turns -0.0 into 0.0.
-        return "" if math.isnan(value) else round(value, digits) + 0.0
-    return "" if value is None else value
-
-
-def _shown(value: Any, digits: int) -> str:
-    value = _rounded(value, digits)
-    return f"{value:.{digits}f}" if isinstance(value, float) else escape(str(value))
-
-
-def _page(title: str, source: str, parts: Sequence[Part]) -> str:
+def page(title: str, source: str, parts: Sequence[Part]) -> str:
     style = files(__package__).joinpath("study.css").read_text(encoding="utf-8")
     links = "".join(
         f'<li><a href="#part-{at}">{escape(part.title)}</a></li>' for at, part in enumerate(parts)
@@ -185,3 +63,8 @@ def _table(table: Table) -> str:
             cells.append(f'<td class="{kinds[column]}">{text}</td>')
         lines.append(f"<tr>{''.join(cells)}</tr>")
     return f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(lines)}</tbody></table>"
+
+
+def _shown(value: Any, digits: int) -> str:
+    value = rounded(value, digits)
+    return f"{value:.{digits}f}" if isinstance(value, float) else escape(str(value))

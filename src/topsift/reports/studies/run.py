@@ -8,10 +8,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from topsift.reports.studies.page import Part, Text, write_study
-from topsift.studies.datasets import load_datasets
-from topsift.studies.runner import Report, Runner
-from topsift.studies.settings import load_study
+from topsift.reports.studies.folder import write_study
+from topsift.reports.studies.parts import Part, Text
+from topsift.studies.inputs.datasets import load_datasets
+from topsift.studies.inputs.study_file import load_study
+from topsift.studies.running.runner import Report, Runner
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class Topics(Part):
             return bool(view.value("SELECT EXISTS (SELECT 1 FROM topic_members)"))
 
     def build(self, progress: Report | None = None) -> None:
-        from topsift.features.topics.topic_map import map_topics
+        from topsift.features.topic_map import map_topics
 
         report = progress or ignore
         with self._handle.file.mapping_topics:

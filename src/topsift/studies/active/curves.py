@@ -14,7 +14,7 @@ from topsift.features import Features
 from topsift.loop import Learner, screen
 from topsift.stopping.convergence import Convergence
 from topsift.strategies import Pool
-from topsift.studies.tasks import Result, task_rng
+from topsift.studies.running.tasks import Result, task_rng
 
 # What each row of the data does in one fold.
 POOL, TEST, STOP_SET = 0, 1, 2

@@ -10,7 +10,7 @@ from sklearn.metrics import average_precision_score
 from topsift.arrays import Mask, Scores
 from topsift.stopping.convergence import first_met
 from topsift.studies.active.protocol import Protocol, Setup
-from topsift.studies.tasks import Result
+from topsift.studies.running.tasks import Result
 
 
 @dataclass(frozen=True)

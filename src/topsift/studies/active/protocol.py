@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from topsift import recipes
 from topsift.stopping.convergence import IN_A_ROW, THRESHOLDS
-from topsift.studies.settings import PAPERS, Section, Study
+from topsift.studies.inputs.section import Section
+from topsift.studies.inputs.study_file import PAPERS, Study
 
 STAGES = (5, 10, 25, 33, 50, 66, 75, 100)
 MOST_REPEATS = MOST_FOLDS = 100

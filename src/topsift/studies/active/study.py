@@ -17,9 +17,9 @@ from topsift.studies.active import measures
 from topsift.studies.active.curves import POOL, STOP_SET, TEST, learning_curve, workload_curve
 from topsift.studies.active.measures import Outcome, Results
 from topsift.studies.active.protocol import Protocol, Setup, read_protocol
-from topsift.studies.datasets import Dataset
-from topsift.studies.runner import Runner
-from topsift.studies.tasks import Result, Task, task_rng
+from topsift.studies.inputs.datasets import Dataset
+from topsift.studies.running.runner import Runner
+from topsift.studies.running.tasks import Result, Task, task_rng
 
 __all__ = ["read_protocol", "run"]
 

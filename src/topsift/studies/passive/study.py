@@ -11,14 +11,15 @@ import numpy as np
 from topsift import recipes
 from topsift.arrays import Mask, Matrix, Scores
 from topsift.errors import TopsiftError
+from topsift.features.mo import vocabulary, weigh
 from topsift.features.topics.corpus import read_corpus, text_of
-from topsift.features.topics.mo import vocabulary, weigh
-from topsift.studies.datasets import Dataset
+from topsift.studies.inputs.datasets import Dataset
+from topsift.studies.inputs.study_file import Study
 from topsift.studies.passive import tasks as passive_tasks
 from topsift.studies.passive.measures import F1, mean_measures, measure
 from topsift.studies.passive.svmlight import write_svmlight
-from topsift.studies.runner import Result, Runner, Task, task_rng
-from topsift.studies.settings import Study
+from topsift.studies.running.runner import Runner
+from topsift.studies.running.tasks import Result, Task, task_rng
 
 Key = TypeVar("Key", bound=Hashable)
 

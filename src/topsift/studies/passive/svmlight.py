@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
 
 from topsift.arrays import Mask, Matrix
-from topsift.studies.datasets import Dataset
+from topsift.studies.inputs.datasets import Dataset
 
 _DECIMALS = 6
 

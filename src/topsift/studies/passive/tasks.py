@@ -13,11 +13,11 @@ from topsift.arrays import Mask, Matrix
 from topsift.classifiers import MakeClassifier
 from topsift.classifiers.weighted_svm import Kernel, WeightedSVM
 from topsift.features import Features
+from topsift.features.mo import weigh
 from topsift.features.topics.lda import fit_topics, topic_shares
-from topsift.features.topics.mo import weigh
 from topsift.loop import Learner
 from topsift.records import Record
-from topsift.studies.runner import Result, task_rng
+from topsift.studies.running.tasks import Result, task_rng
 
 KERNELS: tuple[Kernel, ...] = ("linear", "rbf", "poly")
 # The paper's three, then the same with one setting changed.

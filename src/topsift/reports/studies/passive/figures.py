@@ -10,7 +10,7 @@ import numpy as np
 
 from topsift.arrays import Scores
 from topsift.reports.figures import drawing
-from topsift.reports.studies.page import Figure
+from topsift.reports.studies.parts import Figure
 from topsift.studies.passive.measures import (
     F1,
     GRID,
@@ -24,6 +24,7 @@ from topsift.studies.passive.measures import (
 from topsift.studies.passive.study import REPRESENTATIONS, TE, TPC, Results
 from topsift.studies.passive.tasks import KERNELS
 
+BOTH_GAMMAS = ("linear", "rbf", "rbf scale", "poly", "poly scale")
 _LINES = ("-", "--", ":", "-.", (0, (5, 1)))
 
 
@@ -52,12 +53,12 @@ def curves(results: Results) -> list[Figure]:
     ]
 
 
-def sweep(results: Results, svms: Sequence[str]) -> Figure:
+def sweep(results: Results) -> Figure:
     counts, shown = results.protocol.topic_counts, (RECALL, F1, PR_AUC)
     with drawing(9, 0.8 + 1.9 * len(results.outcomes)) as figure:
         panels = _panels(figure, results, [MEASURES[index] for index in shown], "Topics")
         for outcome, row in zip(results.outcomes, panels, strict=True):
-            for svm, line in zip(svms, _LINES, strict=True):
+            for svm, line in zip(BOTH_GAMMAS, _LINES, strict=True):
                 values = np.array([outcome.measures(TPC, svm, topics) for topics in counts])
                 for axes, index in zip(row, shown, strict=True):
                     axes.plot(
@@ -78,7 +79,7 @@ def sweep(results: Results, svms: Sequence[str]) -> Figure:
             topics,
             *outcome.measures(kind, svm, topics).tolist(),
         ]
-        for outcome, kind, svm, topics in product(results.outcomes, (TPC, TE), svms, counts)
+        for outcome, kind, svm, topics in product(results.outcomes, (TPC, TE), BOTH_GAMMAS, counts)
     ]
     header = ["Data set", "Features", "Kernel", "Topics", *MEASURES]
     return Figure("sweep", "SVMs on ordinary topics, by data set", figure, header, rows)

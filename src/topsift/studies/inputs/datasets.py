@@ -14,8 +14,8 @@ from topsift.errors import FileError, TopsiftError
 from topsift.features.cache import content_key
 from topsift.formats import read_labelled
 from topsift.records import Record
-from topsift.studies.download import download
-from topsift.studies.settings import Source, Study
+from topsift.studies.inputs.download import download
+from topsift.studies.inputs.study_file import Source, Study
 
 
 @dataclass(frozen=True)

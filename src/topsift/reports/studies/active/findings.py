@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from topsift.arrays import Mask, Scores
-from topsift.reports.studies.page import Finding
+from topsift.reports.studies.parts import Finding
 from topsift.stopping.convergence import THRESHOLDS
 from topsift.studies.active import contrasts
 from topsift.studies.active.measures import Results

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from topsift.reports.studies.page import Table
+from topsift.reports.studies.parts import Table
 from topsift.studies.active import contrasts
 from topsift.studies.active.measures import Results
 from topsift.studies.active.protocol import Setup
-from topsift.studies.settings import PAPERS
+from topsift.studies.inputs.study_file import PAPERS
 
 
 def tables(results: Results) -> list[Table]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from topsift.arrays import Scores
 from topsift.reports.figures import FAINT, PALETTE, drawing
-from topsift.reports.studies.page import Figure
+from topsift.reports.studies.parts import Figure
 from topsift.studies.active.measures import Outcome, Results
 from topsift.studies.active.protocol import Setup
 

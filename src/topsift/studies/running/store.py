@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from topsift.errors import FileError
-from topsift.studies.tasks import Result
+from topsift.studies.running.tasks import Result
 
 
 class ResultStore:

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from topsift.reports.studies.active_figures import figures
-from topsift.reports.studies.active_findings import findings
-from topsift.reports.studies.active_tables import agreement, comparison, tables
-from topsift.reports.studies.page import Part, Text, findings_table
+from topsift.reports.studies.active import figures, findings, tables
+from topsift.reports.studies.parts import Part, Text, findings_table
 from topsift.studies.active.measures import Results
 
 
 def parts(results: Results) -> list[Part]:
-    numbered = tables(results)
-    summary: list[Part] = [_protocol(results), comparison(results)]
+    numbered = tables.tables(results)
+    summary: list[Part] = [_protocol(results), tables.comparison(results)]
     if results.protocol.paper:
-        summary.append(agreement(numbered))
-        if found := findings(results):
+        summary.append(tables.agreement(numbered))
+        if found := findings.findings(results):
             summary.append(findings_table(found))
-    return [*summary, *numbered, *figures(results)]
+    return [*summary, *numbered, *figures.figures(results)]
 
 
 def _protocol(results: Results) -> Text:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import stats
 
 from topsift.arrays import Scores
-from topsift.reports.studies.page import Finding
+from topsift.reports.studies.parts import Finding
 from topsift.studies.passive.measures import ACCURACY, F1, MEASURES, RECALL, friedman
 from topsift.studies.passive.study import BOW, REPRESENTATIONS, TE, TPC, Results
 from topsift.studies.passive.tasks import KERNELS, TOP_WORDS

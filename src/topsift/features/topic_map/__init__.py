@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from topsift.arrays import Matrix, Scores
 from topsift.features.cache import Arrays, cached, content_key
-from topsift.features.topics.bubbles import place_bubbles
+from topsift.features.topic_map.bubbles import place_bubbles
+from topsift.features.topic_map.names import BOILERPLATE, describe, name_topics
 from topsift.features.topics.corpus import Corpus, read_corpus
 from topsift.features.topics.terms import OTHER, Vocabulary, find_terms, word_classes
-from topsift.features.topics.topic_names import BOILERPLATE, describe, name_topics
 from topsift.records import Record
 
 NO_TOPIC = -1

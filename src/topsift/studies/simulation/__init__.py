@@ -17,7 +17,7 @@ from topsift.records import Record
 from topsift.stopping import History, Served, first_stop, served_by
 from topsift.stopping.rule import check_target
 from topsift.strategies import Pool
-from topsift.studies.comparisons import Comparisons
+from topsift.studies.simulation.comparisons import Comparisons
 
 START_SHARE = 0.05
 

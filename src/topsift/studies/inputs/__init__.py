@@ -1,0 +1,1 @@
+"""What a study reads: its file and its data sets."""

@@ -1,0 +1,1 @@
+"""Tasks, the workers that compute them, and the store of their results."""
