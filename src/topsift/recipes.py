@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
-from numpy.random import Generator
-
-from topsift.arrays import Matrix
 from topsift.checks import one_of
-from topsift.classifiers import Classifier, MakeClassifier
+from topsift.classifiers import MakeClassifier
 from topsift.features import MakeFeatures
+from topsift.stopping import Served
 from topsift.strategies import Query, likeliest, queries, starts
 
 
@@ -34,13 +32,6 @@ class _Lazy:
         return resolve_name(f"topsift.{self.name}")(*arguments, **options)
 
 
-def _warm_svm(matrix: Matrix, rng: Generator) -> Classifier:
-    from topsift.classifiers.warm_svm import WarmSvm
-    from topsift.features.default import DENSE_COLUMNS
-
-    return WarmSvm(matrix, DENSE_COLUMNS)
-
-
 def _from_paper(name: str, features: str, classifier: str) -> Recipe:
     parts = _Lazy(f"features.{features}"), _Lazy(f"classifiers.{classifier}")
     return Recipe(name, *parts, batch=0.01)
@@ -49,7 +40,11 @@ def _from_paper(name: str, features: str, classifier: str) -> Recipe:
 RECIPES = {
     recipe.name: recipe
     for recipe in [
-        Recipe("default", _Lazy("features.default:default_features"), _warm_svm),
+        Recipe(
+            "default",
+            _Lazy("features.default:default_features"),
+            _Lazy("classifiers.warm_svm:WarmSvm"),
+        ),
         # Cichosz (2024)
         _from_paper("svm-bow", "cichosz.bag_of_words:bag_of_words", "rbf_svm:RbfSvm"),
         _from_paper("svm-fasttext", "cichosz.word_vectors:word_vectors", "rbf_svm:RbfSvm"),
@@ -83,3 +78,10 @@ def query(name: str) -> Query:
 
 def start(name: str) -> Query:
     return STARTS[one_of("start", name, STARTS)]
+
+
+def served_by(recipe: str, query_name: str) -> Served:
+    """How the records that this combination offers count for stopping."""
+    if query(query_name) is likeliest:
+        return Served.RANKED if recipe == "default" else Served.OTHER
+    return Served.RANDOM if query(query_name) is queries.random else Served.PROBED

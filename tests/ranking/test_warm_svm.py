@@ -3,7 +3,7 @@ import pytest
 from sklearn.svm import LinearSVC
 
 from topsift.classifiers import warm_svm
-from topsift.features.default import DENSE_COLUMNS, default_features
+from topsift.features.default import default_features
 from topsift.review.demo import labelled_records
 
 
@@ -33,7 +33,7 @@ def test_warm_start_agrees_with_scikit_learn(problem, monkeypatch, limit, tolera
     matrix, truth = problem
     everything = np.arange(len(truth))
     order = np.random.default_rng(0).permutation(everything)[:150]
-    svm = warm_svm.WarmSvm(matrix, DENSE_COLUMNS, tolerance)
+    svm = warm_svm.WarmSvm(matrix, np.random.default_rng(0), tolerance)
     for count in range(1, len(order) + 1):
         svm.fit(order[:count], truth[order[:count]])
     assert svm.margins(everything) == pytest.approx(

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from scipy.stats import nbinom
 
 from topsift.arrays import EXCLUDED, INCLUDED, MAYBE
-from topsift.stopping import TARGETS, History, Served, advise, first_stop, remainder, served_by
+from topsift.recipes import served_by
+from topsift.stopping import TARGETS, History, Served, advise, first_stop, remainder
 from topsift.stopping.rule import ranked_curve, says_stop
 
 

@@ -46,35 +46,26 @@ def _in_play(cost: Any, dual: Any) -> Any:
 
 
 @vectorised
-def _dot(columns: Any, values: Any, dense: int, weights: Any) -> Any:
+def _dot(columns: Any, values: Any, weights: Any) -> Any:
+    # Even columns that every row has are looked up: skipping them halves the speed of memory.
     total = np.float32(0)
-    for at in range(dense):
-        total += weights[at] * values[at]
-    columns, values = columns[dense:], values[dense:]
     for at in range(len(values)):
         total += weights[columns[at]] * values[at]
     return total
 
 
 @vectorised
-def scores_of(starts: Any, columns: Any, values: Any, dense: int, rows: Any, weights: Any) -> Any:
+def scores_of(starts: Any, columns: Any, values: Any, rows: Any, weights: Any) -> Any:
     scores = np.empty(len(rows), np.float32)
     for place in range(len(rows)):
         start, end = starts[rows[place]], starts[rows[place] + 1]
-        scores[place] = _dot(columns[start:end], values[start:end], dense, weights)
+        scores[place] = _dot(columns[start:end], values[start:end], weights)
     return scores
 
 
 @vectorised
 def on_weights(
-    starts: Any,
-    columns: Any,
-    values: Any,
-    dense: int,
-    cost: Any,
-    dual: Any,
-    weights: Any,
-    tolerance: float,
+    starts: Any, columns: Any, values: Any, cost: Any, dual: Any, weights: Any, tolerance: float
 ) -> None:
     """Descend, keeping `weights` in step with `dual`."""
     rows = _in_play(cost, dual)
@@ -86,7 +77,7 @@ def on_weights(
                 columns[starts[row] : starts[row + 1]],
                 values[starts[row] : starts[row + 1]],
             )
-            score = _dot(held, amounts, dense, weights)
+            score = _dot(held, amounts, weights)
             held, amounts = held[1:], amounts[1:]
             length = np.float32(0)
             for at in range(len(amounts)):

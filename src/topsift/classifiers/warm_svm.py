@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.random import Generator
 
 from topsift.arrays import Mask, Matrix, Rows, Scores
 from topsift.classifiers import dual_descent
@@ -21,14 +22,14 @@ KERNEL_MOST_NEW_ROWS = 200
 class WarmSvm:
     """Squared hinge loss, without an intercept, on a CSR matrix of float32.
 
-    Every row must store its first `dense` columns in full. Column 0 is an offset: its weight is
-    fixed at 1. While labels arrive a few at a time on a small review, the scores are kept up to
-    date from kernel rows. Otherwise the weights are, in memory that is linear in the records.
+    Every row must store column 0, an offset whose weight is fixed at 1. While labels arrive a few
+    at a time on a small review, the scores are kept up to date from kernel rows. Otherwise the
+    weights are, in memory that is linear in the records.
     """
 
-    def __init__(self, matrix: Matrix, dense: int, tolerance: float = TOLERANCE) -> None:
+    def __init__(self, matrix: Matrix, rng: Generator, tolerance: float = TOLERANCE) -> None:
         self._matrix, self._tolerance = matrix, tolerance
-        self._rows = (matrix.indptr, matrix.indices.view(np.uint32), matrix.data, dense)
+        self._rows = (matrix.indptr, matrix.indices.view(np.uint32), matrix.data)
         self._dual = np.zeros(matrix.shape[0])
         self._kernel = _KernelRows(matrix) if matrix.shape[0] <= KERNEL_MOST_RECORDS else None
         self._weights = self._weights_from_dual()

@@ -21,12 +21,6 @@ class Served(IntEnum):
     PROBED = 4  # by a query that may leave the likeliest records for last
 
 
-def served_by(recipe: str, query: str) -> Served:
-    if query in ("likeliest", "minority"):
-        return Served.RANKED if recipe == "default" else Served.OTHER
-    return Served.RANDOM if query == "random" else Served.PROBED
-
-
 @dataclass(frozen=True)
 class History:
     """`labels` holds each screened publication's current label, in the order of screening."""

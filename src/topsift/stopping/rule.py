@@ -7,7 +7,7 @@ from enum import Enum, auto
 import numpy as np
 
 from topsift.arrays import EXCLUDED, INCLUDED, MAYBE
-from topsift.errors import TopsiftError
+from topsift.checks import one_of
 from topsift.stopping.curve import Curve
 from topsift.stopping.history import History, Served
 from topsift.stopping.remainder import Constants, shipped
@@ -42,9 +42,7 @@ class Doubt(Enum):
 
 
 def check_target(target: float) -> None:
-    if target not in TARGETS:
-        choices = ", ".join(map(str, TARGETS))
-        raise TopsiftError(f"The recall target must be one of {choices}, not {target}.")
+    one_of("recall target", target, TARGETS)
 
 
 def ranked_curve(history: History) -> Curve:

@@ -38,7 +38,8 @@ class Protocol:
     @property
     def served(self) -> str:
         """How a record that the ranking offers counts for stopping."""
-        from topsift.stopping import Served, served_by
+        from topsift.recipes import served_by
+        from topsift.stopping import Served
 
         kind = served_by(self.recipe, self.query)
         # The default rule was validated with a refit after every decision.
@@ -75,7 +76,7 @@ def change(view: View, changes: dict[str, Any]) -> None:
     if changes:
         view.run("UPDATE review SET protocol = :new", new=json.dumps(before | changes))
         detail = f"Changed the {', '.join(changes)}".replace("_", " ")
-        last = view.value("SELECT coalesce(max(id), 0) FROM decisions")
+        last = view.last_decision()
         view.log_event("configured", detail, after_decision=last, **changes)
         view.expire_offers()
 

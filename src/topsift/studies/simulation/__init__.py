@@ -14,7 +14,7 @@ from topsift.arrays import Mask, Matrix, Rows
 from topsift.errors import TopsiftError
 from topsift.loop import Learner, screen
 from topsift.records import Record
-from topsift.stopping import History, Served, first_stop, served_by
+from topsift.stopping import History, Served, first_stop
 from topsift.stopping.rule import check_target
 from topsift.strategies import Pool
 from topsift.studies.simulation.comparisons import Comparisons
@@ -93,7 +93,7 @@ def simulate(
 
     # Only exclusions can follow, so the stop is known before the records that lead up to it.
     labels = np.pad(relevant[order], (0, len(relevant) - len(order)))
-    served = np.full(len(labels), served_by(recipe, query), np.int8)
+    served = np.full(len(labels), recipes.served_by(recipe, query), np.int8)
     served[: len(first)] = Served.CHOSEN
     history = History(len(labels), labels.astype(np.int8), served)
     stop = first_stop(history, target) or len(labels)
