@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -14,9 +15,9 @@ from topsift.classifiers import MakeClassifier
 from topsift.features import Features
 from topsift.recipes import Recipe
 from topsift.records import Record
-from topsift.strategies import Pool, Query, best, likeliest
+from topsift.strategies import Pool, Query, likeliest
 from topsift.strategies.cold_start import cold_scores
-from topsift.strategies.scouting import DRY_EXCLUSIONS, with_scouts_first
+from topsift.strategies.scouting import DRY_EXCLUSIONS, scouts_first
 
 if TYPE_CHECKING:
     from topsift.classifiers.warm_svm import WarmSvm
@@ -101,10 +102,7 @@ class Learner:
             return rows
         score = self.scores if self._query is likeliest else self.predict
         pool = Pool(rows, np.flatnonzero(~unseen), self.features.matrix, lambda: score(rows))
-        neighbourhoods = self.features.neighbourhoods
-        if self._query is likeliest and neighbourhoods is not None and self._dry >= DRY_EXCLUSIONS:
-            return best(rows, with_scouts_first(pool, neighbourhoods), count)
-        return self._query(pool, min(count, len(rows)), self._rng)
+        return self._current_query()(pool, min(count, len(rows)), self._rng)
 
     def explain(self, row: int, record: Record) -> list[tuple[str, float]]:
         """The words that move the record's score most, up or down."""
@@ -125,6 +123,12 @@ class Learner:
                 classifier.fit(rows[~held], relevant[~held])
                 scores[rows[held]] = classifier.score(rows[held])
         return scores
+
+    def _current_query(self) -> Query:
+        neighbourhoods = self.features.neighbourhoods
+        if self._query is likeliest and neighbourhoods is not None and self._dry >= DRY_EXCLUSIONS:
+            return partial(scouts_first, neighbourhoods=neighbourhoods)
+        return self._query
 
     def _training_set(self) -> tuple[Rows, Mask]:
         # A maybe teaches nothing.

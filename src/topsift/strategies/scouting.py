@@ -7,15 +7,16 @@ stay unread until after the stop. One record from each untouched neighbourhood b
 from __future__ import annotations
 
 import numpy as np
+from numpy.random import Generator
 
-from topsift.arrays import Rows, Scores
-from topsift.strategies import Pool
+from topsift.arrays import Rows
+from topsift.strategies import Pool, best
 
 DRY_EXCLUSIONS = 40
 
 
-def with_scouts_first(pool: Pool, neighbourhoods: Rows) -> Scores:
-    """The pool's scores, with each untouched neighbourhood's likeliest record raised above all."""
+def scouts_first(pool: Pool, count: int, rng: Generator, neighbourhoods: Rows) -> Rows:
+    """Each untouched neighbourhood's likeliest record, and then the likeliest of the rest."""
     scores, of_pool = pool.scores().copy(), neighbourhoods[pool.rows]
     touched = np.bincount(neighbourhoods[pool.labelled], minlength=neighbourhoods.max() + 1)
     lift = 1 + np.ptp(scores)
@@ -23,4 +24,4 @@ def with_scouts_first(pool: Pool, neighbourhoods: Rows) -> Scores:
         places = np.flatnonzero(of_pool == untouched)
         if len(places):
             scores[places[scores[places].argmax()]] += lift
-    return scores
+    return best(pool.rows, scores, count)
