@@ -147,9 +147,11 @@ class Review:
 
     def prepare(self, progress: Report | None = None) -> None:
         """Do the slow parts of the first search and the first `next` now."""
-        search_index.catch_up(self._handle.file.store, progress or ignore)
+        file, report = self._handle.file, progress or ignore
         if not self.ready:
-            self._handle.file.ranker.prepare(progress or ignore)
+            with search_index.meanwhile(file.store):
+                file.ranker.prepare(report)
+        search_index.catch_up(file.store, report)
 
     def model_lag(self) -> float:
         """The most seconds by which the last record served was behind the decisions."""

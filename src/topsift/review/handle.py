@@ -106,7 +106,7 @@ class Handle:
     @property
     def ready(self) -> bool:
         with self.reading() as view:
-            empty = not view.value("SELECT sum(publications) FROM rounds")
+            empty = not view.count_publications()
         return empty or self.file.ready
 
     def model(self, view: View, report: Report = ignore) -> AbstractContextManager[Model]:

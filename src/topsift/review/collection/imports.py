@@ -153,7 +153,7 @@ def match(view: View, new: Sequence[Record]) -> tuple[list[int], Duplicates]:
     """The review's publications, and the duplicates in a list of those followed by `new`."""
     from topsift.duplicates import find_duplicates
 
-    total = view.value("SELECT coalesce(sum(records), 0) FROM searches") + len(new)
+    total = view.count_records() + len(new)
     if total > MOST_RECORDS:
         raise TopsiftError(f"That would make {total:,} records; the limit is {MOST_RECORDS:,}.")
     known = catalogue.publication_ids(view.db) if new else []

@@ -153,7 +153,7 @@ def adopt(view: View, imported: Iterable[tuple[int, str, str, str]]) -> int:
 
     They replace nothing, so one that differs from a decision made here shows as a conflict.
     """
-    last = view.value("SELECT coalesce(max(id), 0) FROM decisions")
+    last = view.last_decision()
     view.db.executemany(
         """INSERT INTO decisions
         SELECT NULL, :record, :me, :stage, 'decide', :verdict, :reason, 'imported', :time, '[]',

@@ -65,7 +65,7 @@ def flow(view: View) -> Flow:
             reasons[publication in other][reason or "No reason given"] += 1
     studies = Counter(other.issuperset(reports) for _, reports in full_text.studies(view))
     identified = dict(view.run(f"SELECT NOT {MAIN_ARM}, sum(records) FROM searches GROUP BY 1"))
-    sizes = [view.value("SELECT sum(publications) FROM rounds") - len(other), len(other)]
+    sizes = [view.count_publications() - len(other), len(other)]
     main, rest = (
         _arm(identified.get(side, 0), sizes[side], fates[side], reasons[side], studies[side])
         for side in (False, True)

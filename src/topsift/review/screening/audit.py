@@ -54,7 +54,7 @@ class Auditing(Part):
             )
             if not unread:
                 raise TopsiftError("No record is unread, so there is nothing to audit.")
-            view.run("UPDATE samples SET state = 'void' WHERE kind = 'audit'")
+            samples.void_audits(view)
             samples.draw(view, "audit", unread, len(unread))
             view.log_event("audit", f"Began an audit of {len(unread):,} unread records")
 

@@ -13,14 +13,13 @@ from topsift.review.handle import Part
 from topsift.review.log import entries
 from topsift.review.results import Entry, Page, paged
 from topsift.review.storage import catalogue
-from topsift.review.storage.view import IDS, View
+from topsift.review.storage.view import IDS, View, passed
 
 STATUSES = ("sought", "not_retrieved", "include", "exclude", "conflict")
 
 # SQL for FROM: each publication sent to full text (a), with its standing there (f), if any.
 SENT = """standings AS a LEFT JOIN standings AS f
     ON f.stage = 'full_text' AND f.publication = a.publication"""
-IS_SENT = "a.stage = 'abstract' AND a.state = 'settled' AND a.verdict IN ('include', 'maybe')"
 _MEMBERS = f"(SELECT id FROM records WHERE publication IN {IDS})"
 
 
@@ -86,7 +85,7 @@ def statuses(view: View) -> dict[int, str]:
                 iif(f.state = 'conflict', 'conflict', coalesce(f.verdict, v.verdict, 'sought'))
             FROM {SENT} LEFT JOIN votes AS v
                 ON v.stage = 'full_text' AND v.publication = a.publication AND v.reviewer = :me
-            WHERE {IS_SENT} ORDER BY a.first"""
+            WHERE {passed("a")} ORDER BY a.first"""
         )
     )
 
@@ -97,7 +96,7 @@ def studies(view: View) -> list[tuple[str | None, list[int]]]:
     for publication, study, name in view.run(
         f"""SELECT a.publication, min(study), name FROM {SENT}
         JOIN records AS r ON r.publication = a.publication LEFT JOIN study_reports ON record = r.id
-        WHERE {IS_SENT} AND f.verdict = 'include' GROUP BY a.publication"""
+        WHERE {passed("a")} AND f.verdict = 'include' GROUP BY a.publication"""
     ):
         found.setdefault(study or -publication, (name, []))[1].append(publication)
     return list(found.values())

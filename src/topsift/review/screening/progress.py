@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from topsift.errors import TopsiftError
 from topsift.records import Record
 from topsift.review.handle import Part
-from topsift.review.screening import audit, rounds
+from topsift.review.screening import audit, rounds, samples
 from topsift.review.screening.rounds import CURRENT, SCREENED, Round
 from topsift.review.stages import ABSTRACT, UNSERVED
 from topsift.review.storage import catalogue, protocol
@@ -56,7 +56,7 @@ class Progress(Part):
             return Curve(
                 found_at=[at for at, verdict in enumerate(verdicts, 1) if verdict == "include"],
                 screened=len(verdicts),
-                total=view.value("SELECT sum(publications) FROM rounds"),
+                total=view.count_publications(),
                 stop=len(verdicts) if rounds.finished(view) else None,
             )
 
@@ -70,7 +70,7 @@ class Progress(Part):
         with self._writing() as view:
             if rounds.finished(view):
                 return
-            total = view.value("SELECT sum(publications) FROM rounds")
+            total = view.count_publications()
             if not total:
                 raise TopsiftError("This review has no records yet, so there is nothing to finish.")
             screened = view.value(f"SELECT count(*) FROM standings WHERE {SCREENED}")
@@ -90,7 +90,7 @@ class Progress(Part):
         with self._writing() as view:
             earlier = view.value(f"SELECT count(*) FROM rounds WHERE id NOT IN {CURRENT}")
             if everything and earlier:
-                view.run("UPDATE samples SET state = 'void' WHERE kind = 'audit'")
+                samples.void_audits(view)
             ids = view.column(
                 f"SELECT id FROM rounds WHERE :all OR id IN {CURRENT}", all=everything
             )

@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from topsift.review.screening import samples
 from topsift.review.storage import protocol
 from topsift.review.storage.view import View, complete
 from topsift.wording import counted
@@ -45,16 +46,13 @@ def for_new_search(view: View, grows: bool) -> int:
     ).fetchone()
     if not grows:
         return int(latest)
-    view.run("UPDATE samples SET state = 'void' WHERE kind = 'audit'")
+    samples.void_audits(view)
     screened = view.value(
         f"SELECT count(*) FROM standings WHERE {SCREENED} AND round = :round", round=latest
     )
     if done or screened >= UNDER_WAY or screened == size > 0:
         return view.insert("rounds", id=latest + 1)
-    view.run(
-        "UPDATE rounds SET grown = (SELECT coalesce(max(id), 0) FROM decisions) WHERE id = :round",
-        round=latest,
-    )
+    view.run("UPDATE rounds SET grown = :last WHERE id = :id", last=view.last_decision(), id=latest)
     return int(latest)
 
 

@@ -20,3 +20,8 @@ def draw(view: View, kind: str, publications: Sequence[int], size: int) -> int:
 
 def active_audit(view: View) -> int | None:
     return view.value("SELECT id FROM samples WHERE kind = 'audit' AND state = 'active'")
+
+
+def void_audits(view: View) -> None:
+    """For when the unread records are no longer those that the sample was drawn from."""
+    view.run("UPDATE samples SET state = 'void' WHERE kind = 'audit'")

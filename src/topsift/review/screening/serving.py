@@ -12,7 +12,7 @@ from topsift.review.log import leases
 from topsift.review.screening import rounds, samples
 from topsift.review.stages import ABSTRACT, FULL_TEXT, SERVED, STAGES
 from topsift.review.storage import catalogue
-from topsift.review.storage.view import View, sent_to_full_text
+from topsift.review.storage.view import View, passed, sent_to_full_text
 
 # A publication, and how it would be served.
 Offer = tuple[int, str]
@@ -103,7 +103,7 @@ class _Queue:
         ):
             return waiting, []
         if self._stage == FULL_TEXT:
-            return self._find("standings AS q", "'other'", _SENT, "q.first"), []
+            return self._find("standings AS q", "'other'", passed("q"), "q.first"), []
         return [], rounds.to_serve(self._view)
 
     def _find(
@@ -121,4 +121,3 @@ class _Queue:
 
 
 _MY_LEASE = "q.stage = :stage AND q.reviewer = :me AND NOT q.stale"
-_SENT = "q.stage = 'abstract' AND q.state = 'settled' AND q.verdict IN ('include', 'maybe')"

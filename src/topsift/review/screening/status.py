@@ -60,8 +60,8 @@ def status(view: View, advice: Advice | None = None) -> Status:
     ):
         states[state] += count
         verdicts[verdict] += count
-    records = view.value("SELECT coalesce(sum(records), 0) FROM searches")
-    publications = view.value("SELECT sum(publications) FROM rounds")
+    records = view.count_records()
+    publications = view.count_publications()
     screened = states["settled"] + states["conflict"]
     advice = advice or progress.advice(view)
     return Status(

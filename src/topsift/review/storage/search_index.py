@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
+from topsift.errors import TopsiftError
 from topsift.review.results import Report, ignore
 from topsift.review.storage.store import Store
 
@@ -19,16 +23,31 @@ def missing(store: Store) -> int:
         return int(db.execute(f"SELECT count(*) FROM records WHERE id > {_REACHED}").fetchone()[0])
 
 
+@contextmanager
+def meanwhile(store: Store) -> Iterator[None]:
+    """Index on another core for as long as the block runs."""
+    ended = threading.Event()
+
+    def work() -> None:
+        # What fails here fails again, and is shown, when the index is needed.
+        with suppress(TopsiftError):
+            while not ended.is_set() and missing(store):
+                _add_chunk(store)
+
+    worker = threading.Thread(target=work, name="index")
+    worker.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        worker.join()
+
+
 def catch_up(store: Store, report: Report = ignore) -> None:
     total = missing(store)
     for done in range(0, total, CHUNK):
         report(done, total, "Indexing the records for search")
-        with store.writing(durable=False) as db:
-            db.execute(
-                f"""INSERT INTO words (rowid, {_COLUMNS}) SELECT id, {_COLUMNS} FROM contents
-                WHERE id > ? ORDER BY id LIMIT {CHUNK}""",
-                db.execute(f"SELECT {_REACHED}").fetchone(),
-            )
+        _add_chunk(store)
 
 
 def remove(db: sqlite3.Connection, search: int) -> None:
@@ -37,3 +56,12 @@ def remove(db: sqlite3.Connection, search: int) -> None:
         FROM contents WHERE id <= ? AND id IN (SELECT id FROM records WHERE search = ?)""",
         [*db.execute(f"SELECT {_REACHED}").fetchone(), search],
     )
+
+
+def _add_chunk(store: Store) -> None:
+    with store.writing(durable=False) as db:
+        db.execute(
+            f"""INSERT INTO words (rowid, {_COLUMNS}) SELECT id, {_COLUMNS} FROM contents
+            WHERE id > ? ORDER BY id LIMIT {CHUNK}""",
+            db.execute(f"SELECT {_REACHED}").fetchone(),
+        )

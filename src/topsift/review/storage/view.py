@@ -26,8 +26,16 @@ def complete(stage: str, publication: str) -> str:
     return _has_standing(stage, publication, "verdict IS NOT NULL")
 
 
+def passed(standing: str) -> str:
+    """SQL: this row of `standings` sends its publication on to full text."""
+    return (
+        f"{standing}.stage = 'abstract' AND {standing}.state = 'settled'"
+        f" AND {standing}.verdict IN ('include', 'maybe')"
+    )
+
+
 def sent_to_full_text(publication: str) -> str:
-    return _has_standing(ABSTRACT, publication, "state = 'settled' AND verdict != 'exclude'")
+    return _has_standing(ABSTRACT, publication, passed("own"))
 
 
 def _has_standing(stage: str, publication: str, condition: str) -> str:
@@ -86,6 +94,15 @@ class View:
 
     def members(self, publication: int) -> list[int]:
         return self.column("SELECT id FROM records WHERE publication = :id", id=publication)
+
+    def count_records(self) -> int:
+        return self.value("SELECT coalesce(sum(records), 0) FROM searches")
+
+    def count_publications(self) -> int:
+        return self.value("SELECT sum(publications) FROM rounds")
+
+    def last_decision(self) -> int:
+        return self.value("SELECT coalesce(max(id), 0) FROM decisions")
 
     def expire_offers(self) -> None:
         """Have every reviewer's next record chosen afresh."""
