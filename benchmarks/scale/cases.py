@@ -33,7 +33,7 @@ class Case:
             bench.search(variant)
         elif name in ("simulate", "study"):
             bench.search("csv")
-        elif name in ("dedup", "features", "first-screen"):
+        elif name in ("dedup", "features", "first-screen", "search-index"):
             bench.search()
         elif name == "reopen":
             # A newer version of the features would otherwise be timed computing them.
@@ -64,6 +64,7 @@ CASES = [
     *_cases(["first-ranking", "reopen", "decision"], "python web"),
     *_cases(["first-screen"], "web"),
     *_cases(["advice"], "python cli web"),
+    *_cases(["search-index"], "python"),
     *_cases(["search", "topics"], "python web"),
     *_cases([*(f"export:{kind}" for kind in EXPORTS), "report"], "python cli web"),
     *_cases(["rank"], "python cli"),

@@ -57,6 +57,13 @@ def advice(bench):
                 review.progress.advice()
 
 
+def search_index(bench):
+    with topsift.Review.create(bench.scratch / "new.topsift") as review:
+        review.add(bench.search())
+        with bench.lap():
+            review.browse(SEARCHES[0])
+
+
 def search(bench):
     with topsift.Review.open(bench.review()) as review:
         for text in SEARCHES:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 import numpy as np
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array, hstack
 from threadpoolctl import threadpool_limits
 
 from topsift.arrays import Rows, Scores
@@ -56,11 +56,7 @@ def default_features(
 def _compute(records: Iterable[Record], prior: Mapping[str, float]) -> Arrays:
     counts, years = _count(records)
     vocabularies = {name: Vocabulary.of(chunks) for name, chunks in counts.items()}
-    frequencies = {
-        name: [vocabulary.frequencies(counts[name].pop(0)) for _ in years]
-        for name, vocabulary in vocabularies.items()
-    }
-    pieces = _rows(vocabularies, frequencies, years, prior) if len(years[0]) else ()
+    pieces = _rows(vocabularies, counts, years, prior) if len(years[0]) else ()
     values, columns, starts = bytearray(), bytearray(), [np.zeros(1, np.int32)]
     neighbourhoods = [np.zeros(0, np.intp)]
     # Growing buffers in place avoids holding the matrix twice.
@@ -93,16 +89,16 @@ def _count(records: Iterable[Record]) -> tuple[dict[str, list[Counts]], list[Sco
 
 def _rows(
     vocabularies: dict[str, Vocabulary],
-    frequencies: dict[str, list[csr_array]],
+    counts: dict[str, list[Counts]],
     years: list[Scores],
     prior: Mapping[str, float],
 ) -> Iterator[tuple[csr_array, Rows]]:
-    """Each chunk's finished rows and their neighbourhoods. Uses up `frequencies` as it goes."""
+    """Each chunk's finished rows and their neighbourhoods. Uses up `counts` as it goes."""
     words = vocabularies["words"]
     step = -(-words.records // SAMPLE)
     samples = {
-        name: vstack([chunk[::step] for chunk in chunks], format="csr")
-        for name, chunks in frequencies.items()
+        name: vocabularies[name].frequencies(Counts.sample(chunks, step))
+        for name, chunks in counts.items()
     }
     blocks = {
         name: Block(vocabularies[name], samples[name], weight, impute=name.startswith("keyword"))
@@ -115,7 +111,7 @@ def _rows(
     prior_mean = (word_prior.presence(samples["words"]) @ prior_weights).mean()
     del samples
     for chunk_years in years:
-        chunk = {name: chunks.pop(0) for name, chunks in frequencies.items()}
+        chunk = {name: vocabularies[name].frequencies(counts[name].pop(0)) for name in counts}
         dense = np.empty((len(chunk_years), DENSE_COLUMNS), np.float32)
         dense[:, 0] = word_prior.presence(chunk["words"]) @ prior_weights - prior_mean
         dense[:, 1] = INTERCEPT

@@ -33,6 +33,15 @@ class Counts:
         sizes = np.bincount((keys >> np.uint64(32)).astype(np.intp), minlength=records)
         return cls(keys.astype(np.uint32), times.clip(max=255).astype(np.uint8), sizes)
 
+    @classmethod
+    def sample(cls, chunks: Sequence[Counts], step: int) -> Counts:
+        """Every `step`th record of each chunk."""
+        parts = []
+        for chunk in chunks:
+            kept = np.repeat(np.arange(len(chunk.sizes)) % step == 0, chunk.sizes)
+            parts.append((chunk.hashes[kept], chunk.times[kept], chunk.sizes[::step]))
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
 
 def look_up(known: Hashes, hashes: Hashes) -> tuple[Rows, Mask]:
     """Where each hash is in the sorted `known`, and whether it is there at all."""
