@@ -51,6 +51,26 @@ def test_each_file_is_imported_mapped_or_refused_on_its_own(solo, page):
         assert review.status().records == 3
 
 
+def test_files_that_cannot_be_read_start_no_review(solo, page):
+    def reviews():  # without the side files, which come and go with other tests' reviews
+        return {file.name for file in solo.folder.iterdir() if "topsift-" not in file.suffix}
+
+    page.goto(solo.link)
+    before = reviews()
+    page.get_by_label("Title").fill("Second attempt")
+    drop(page, {"paper.pdf": "%PDF-1.7\n"})
+    expect(page.get_by_role("alert")).to_contain_text("paper.pdf")
+    assert serious_axe_findings(page) == []
+    assert reviews() == before
+
+    drop(page, {"odd.csv": "Was,Worum\nTai chi in old age,Fewer falls\n"})
+    page.locator("select[name=title]").select_option("Was")
+    assert reviews() == before
+    page.get_by_role("button", name="Import with these columns").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("1 publication added")
+    assert reviews() - before == {"second-attempt.topsift"}
+
+
 def test_pairs_are_merged_unmerged_and_marked_while_screening(demo, page):
     with Review.open(demo.path) as review:
         before = review.status().publications

@@ -2,89 +2,42 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
-from enum import Enum, IntEnum, auto
+from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
-from django.utils.deprecation import MiddlewareMixin
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from topsift.errors import TopsiftError
 from topsift.review import NotFoundError, Review
-from topsift.web.refusals import from_script, refuse
+from topsift.web.failures import known_cause
+from topsift.web.navigation import from_script, previous_page
+from topsift.web.refusals import refuse
+from topsift.web.site import Role, current_site
 
 if TYPE_CHECKING:
+    from topsift.web.headers import Handler
     from topsift.web.jobs import Jobs
-    from topsift.web.shelf import Shelf
 
 
 class Rule(Enum):
     OPEN = auto()
     SIGNED_IN = auto()
-    CREATE = auto()
     ADMIN = auto()
     VIEW = auto()
     SCREEN = auto()
     OWN = auto()
-
-
-class Role(IntEnum):
-    VIEWER = 1
-    REVIEWER = 2
-    OWNER = 3
+    MOVE = auto()  # its owner moves a review's file, so it is not opened
 
 
 LEAST_ROLE = {Rule.VIEW: Role.VIEWER, Rule.SCREEN: Role.REVIEWER, Rule.OWN: Role.OWNER}
-
-
-class Site(ABC):
-    """What differs between one person's laptop and a team's server."""
-
-    shelf: Shelf
-    team: bool
-    practice = ""  # the name of a review that is thrown away when the server stops
-
-    @abstractmethod
-    def reviewer(self, request: HttpRequest) -> str | None:
-        """The name under which this person's decisions are logged; None if not signed in."""
-
-    @abstractmethod
-    def challenge(self, request: HttpRequest) -> HttpResponse:
-        """The answer to someone who is not signed in."""
-
-    @abstractmethod
-    def role(self, request: HttpRequest, name: str) -> Role | None:
-        """This person's role in a review; None hides that the review exists."""
-
-    @abstractmethod
-    def reviews(self, request: HttpRequest) -> list[str]:
-        """The names of the reviews that this person can open."""
-
-    @abstractmethod
-    def may_create(self, request: HttpRequest) -> bool: ...
-
-    @abstractmethod
-    def is_admin(self, request: HttpRequest) -> bool: ...
-
-    @abstractmethod
-    def created(self, request: HttpRequest, name: str) -> None:
-        """Note that this person has just made a review."""
-
-    def open_as(self, name: str, reviewer: str) -> Review:
-        return self.shelf.open(name).acting_as(reviewer)
-
-
-def current_site() -> Site:
-    return settings.TOPSIFT_SITE
 
 
 @dataclass(frozen=True)
@@ -119,8 +72,14 @@ def enter(request: HttpRequest, name: str) -> Visit:
     reviewer, role = site.reviewer(request), site.role(request, name)
     if reviewer is None or role is None:
         raise Http404
-    review = site.open_as(name, reviewer)
-    return Visit(name, review, review.reviewer, role, site.shelf.jobs(name, reviewer))
+    review = site.seen_by(request.in_use.enter_context(site.shelf.using(name)), reviewer)
+    return Visit(name, review, review.reviewer, role, site.shelf.jobs(reviewer, name))
+
+
+def own_jobs(request: HttpRequest) -> Jobs:
+    """The signed-in person's jobs outside any review."""
+    site = current_site()
+    return site.shelf.jobs(site.reviewer(request) or "")
 
 
 @dataclass(frozen=True)
@@ -148,8 +107,15 @@ def route(
     return path(pattern, Guarded(view, rule, tuple(methods)), name=name)
 
 
-class AccessMiddleware(MiddlewareMixin):
-    """Enforce each route's rule, and show a TopsiftError as the one line that it is."""
+class AccessMiddleware:
+    """Enforce each route's rule, and show an error that someone can put right as one line."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        with ExitStack() as request.in_use:  # the reviews that this request has entered
+            return self._get_response(request)
 
     def process_view(
         self, request: HttpRequest, view: object, args: object, kwargs: dict[str, Any]
@@ -159,10 +125,10 @@ class AccessMiddleware(MiddlewareMixin):
         site = current_site()
         if view.rule is not Rule.OPEN and site.reviewer(request) is None:
             return site.challenge(request)
-        if view.rule is Rule.CREATE and not site.may_create(request):
-            raise PermissionDenied
         if view.rule is Rule.ADMIN and not site.is_admin(request):
             raise PermissionDenied
+        if view.rule is Rule.MOVE and (role := site.role(request, kwargs["review"])) != Role.OWNER:
+            raise PermissionDenied if role else Http404
         if view.rule in LEAST_ROLE:
             try:
                 request.visit = enter(request, kwargs["review"])
@@ -175,21 +141,15 @@ class AccessMiddleware(MiddlewareMixin):
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, TopsiftError):
+        if not (cause := known_cause(error)):
             return None
         form_page = previous_page(request)
         if request.method == "POST" and form_page and not from_script(request):
-            messages.error(request, str(error))
+            messages.error(request, cause)
             return redirect(form_page)
         if isinstance(error, NotFoundError):
-            return refuse(request, 404, "Not found", str(error))
-        return refuse(request, 422, "That did not work", str(error))
-
-
-def previous_page(request: HttpRequest) -> str | None:
-    """The page of this app from which a form was sent."""
-    page = request.headers.get("Referer")
-    return page if url_has_allowed_host_and_scheme(page, {request.get_host()}) else None
+            return refuse(request, 404, "Not found", cause)
+        return refuse(request, 422, "That did not work", cause)
 
 
 def template_context(request: HttpRequest) -> dict[str, Any]:

@@ -8,6 +8,8 @@ from collections.abc import Collection
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
+from topsift.errors import TopsiftError
+
 ID = "[0-9]{1,15}"  # always fits in one of SQLite's integers
 
 
@@ -41,8 +43,19 @@ def choice(values: QueryDict, name: str, allowed: Collection[str]) -> str | None
     return values[name] if values.get(name) in allowed else None
 
 
+def required_choice(values: QueryDict, name: str, allowed: Collection[str]) -> str:
+    if (value := choice(values, name, allowed)) is None:
+        raise TopsiftError(f"Choose the {name}: {', '.join(allowed)}.")
+    return value
+
+
 def text(values: QueryDict, name: str) -> str:
     return values.get(name, "").replace("\r\n", "\n").strip()
+
+
+def reason(values: QueryDict, verdict: str) -> str:
+    """Only an exclusion has one, whatever was left in the field."""
+    return text(values, "reason") if verdict == "exclude" else ""
 
 
 def items(values: QueryDict, name: str, separators: str = ",;\n") -> list[str]:

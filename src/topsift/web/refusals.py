@@ -5,9 +5,8 @@ from __future__ import annotations
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-
-def from_script(request: HttpRequest) -> bool:
-    return "HX-Request" in request.headers
+from topsift.web.failures import OWN_ERROR
+from topsift.web.navigation import from_script
 
 
 def refuse(request: HttpRequest, status: int, heading: str, cause: str) -> HttpResponse:
@@ -36,5 +35,4 @@ def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpR
 
 
 def failure(request: HttpRequest) -> HttpResponse:
-    cause = "Topsift hit an error of its own; the details are in the terminal that runs it."
-    return refuse(request, 500, "Something went wrong", cause)
+    return refuse(request, 500, "Something went wrong", OWN_ERROR)

@@ -13,7 +13,7 @@ from topsift.errors import TopsiftError
 if TYPE_CHECKING:
     from wsgiref.types import WSGIApplication
 
-    from topsift.web.access import Site
+    from topsift.web.site import Site
 
 THREADS = 8
 MAX_UPLOAD = 2 * 1024**3

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from topsift.web.access import Site
+    from topsift.web.site import Site
 
 
 def base_settings(site: Site, secret_key: str) -> dict[str, Any]:
@@ -29,7 +29,6 @@ def base_settings(site: Site, secret_key: str) -> dict[str, Any]:
             "django.middleware.common.CommonMiddleware",
             "django.middleware.csrf.CsrfViewMiddleware",
             "django.contrib.messages.middleware.MessageMiddleware",
-            "django_htmx.middleware.HtmxMiddleware",
             "topsift.web.access.AccessMiddleware",
         ],
         "TEMPLATES": [

@@ -14,12 +14,12 @@ from django.utils.crypto import constant_time_compare
 
 from topsift.review import SOLO, Review
 from topsift.web import server
-from topsift.web.access import Role, Site, current_site
 from topsift.web.headers import Handler
 from topsift.web.jobs import PREPARING
 from topsift.web.refusals import refuse
 from topsift.web.settings import base_settings
 from topsift.web.shelf import Shelf
+from topsift.web.site import Role, Site, current_site
 
 
 class SoloSite(Site):
@@ -47,23 +47,20 @@ class SoloSite(Site):
         return refuse(request, 403, "This page needs its link", cause)
 
     def role(self, request: HttpRequest, name: str) -> Role | None:
-        return Role.OWNER if self.shelf.holds(name) else None
-
-    def reviews(self, request: HttpRequest) -> list[str]:
-        return self.shelf.names()
-
-    def may_create(self, request: HttpRequest) -> bool:
-        return True
+        return Role.OWNER if self.shelf.holds(name) or name in self.shelf.removed() else None
 
     def is_admin(self, request: HttpRequest) -> bool:
         return False
 
-    def created(self, request: HttpRequest, name: str) -> None:
-        """Every review in the folder is this person's already."""
-
-    def open_as(self, name: str, reviewer: str) -> Review:
+    def seen_by(self, review: Review, reviewer: str) -> Review:
         """As whoever the file was opened for: one from a team server knows them by name."""
-        return self.shelf.open(name)
+        return review
+
+    def set_up(self, review: Review) -> None:
+        """A review is one person's by default."""
+
+    def shelved(self, request: HttpRequest, name: str) -> None:
+        """Every review in the folder is this person's already."""
 
 
 def remember_secret(get_response: Handler) -> Handler:
@@ -98,5 +95,6 @@ def run(
         # Some browsers keep the caller waiting until they are closed.
         threading.Thread(target=webbrowser.open, args=(site.link(name),), daemon=True).start()
     if name:
-        shelf.jobs(name, SOLO).ensure(PREPARING, shelf.open(name).prepare)
+        with shelf.using(name) as review:
+            shelf.jobs(SOLO, name).ensure(PREPARING, review.prepare)
     server.serve(app, listener, site)

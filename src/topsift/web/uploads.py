@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import shutil
-import tempfile
-import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from topsift.errors import FileError
+from topsift.web import labels
+from topsift.web.scratch import Scratch
 
 if TYPE_CHECKING:
     from django.core.files.uploadedfile import UploadedFile
@@ -36,22 +36,23 @@ class SentFile:
 
 
 class Upload:
-    def __init__(self, files: Iterable[UploadedFile]) -> None:
-        folder = Path(tempfile.mkdtemp(prefix="topsift-"))
-        self._discard = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+    def __init__(self, files: Iterable[UploadedFile], title: str = "") -> None:
+        # For files that start a review: its title and, once it exists, its name.
+        self.title, self.started = title, ""
+        self._scratch = Scratch()
         self.files: list[SentFile] = []
         self.added = self.decisions = 0
         self.problems: list[str] = []
         for file in files:
             # A sender's file name is only ever shown, never used as a path.
-            path = folder / str(len(self.files))
+            path = self._scratch.path / str(len(self.files))
             with path.open("wb") as copy:
                 shutil.copyfileobj(file, copy)
             namesake = any(file.name == earlier.name for earlier in self.files)
             name = f"{file.name} ({len(self.files) + 1})" if namesake else file.name
             self.files.append(SentFile(name, path))
 
-    def add_to(self, review: Review, files: list[SentFile], progress: Progress) -> Upload:
+    def add_to(self, review: Review, files: list[SentFile], progress: Progress) -> None:
         """Import these files together, setting aside each one that cannot be read."""
         while files:
             try:
@@ -65,8 +66,7 @@ class Upload:
                 refused.header = getattr(error, "columns", refused.header)
                 files = [file for file in files if file is not refused]
         if not any(file.header or file.decision_columns for file in self.files):
-            self._discard()
-        return self
+            self._scratch.discard()
 
     def _add(self, review: Review, files: list[SentFile], progress: Progress) -> None:
         from topsift.formats import read_file
@@ -91,6 +91,13 @@ class Upload:
             file.summary, file.error, file.header = result, "", []
             if result.missing_abstracts == result.read and not result.already_imported:
                 file.header = read_file(file.path, columns=file.columns).columns
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """What a column can be mapped to, with its label."""
+        from topsift.formats import MAPPABLE
+
+        return {name: labels.field(name) for name in MAPPABLE}
 
     @property
     def imported(self) -> list[FileSummary]:

@@ -12,14 +12,17 @@ from topsift.web.access import Rule, route
 from topsift.web.inputs import IdConverter
 from topsift.web.views import (
     criteria,
+    downloads,
     duplicates,
     full_text,
     home,
+    importing,
     progress,
     records,
     report,
     screening,
     searches,
+    starting,
     topics,
     waiting,
 )
@@ -27,6 +30,7 @@ from topsift.web.views import (
 register_converter(IdConverter, "id")
 
 View = Callable[..., HttpResponse]
+POST = ("POST",)
 
 
 def page(pattern: str, view: View, name: str, rule: Rule = Rule.VIEW) -> URLPattern:
@@ -34,13 +38,20 @@ def page(pattern: str, view: View, name: str, rule: Rule = Rule.VIEW) -> URLPatt
 
 
 def action(pattern: str, view: View, name: str, rule: Rule) -> URLPattern:
-    return route(f"r/<str:review>/{pattern}", view, rule, name, methods=("POST",))
+    return route(f"r/<str:review>/{pattern}", view, rule, name, POST)
 
 
 urlpatterns = [
     route("", home.home, Rule.SIGNED_IN, "home"),
-    route("new", home.create, Rule.CREATE, "create", methods=("POST",)),
+    route("new", starting.create, Rule.SIGNED_IN, "create", POST),
+    route("new/<slug:job>/", starting.show, Rule.SIGNED_IN, "starting"),
+    route("new/<slug:job>/answer", starting.answer, Rule.SIGNED_IN, "answer_start", POST),
+    action("remove", home.remove, "remove_review", Rule.MOVE),
+    action("restore", home.restore, "restore_review", Rule.MOVE),
+    # Long work
+    route("jobs/<slug:job>", waiting.poll_own, Rule.SIGNED_IN, "own_job"),
     page("jobs/<slug:job>", waiting.poll, "job"),
+    page("downloads/<slug:job>", downloads.fetch, "download"),
     # Screening
     page("", screening.screen, "screen"),
     action("decide", screening.decide, "decide", Rule.SCREEN),
@@ -76,9 +87,9 @@ urlpatterns = [
     action("full-text/<id:record>/unlink", full_text.unlink, "unlink_study", Rule.SCREEN),
     # Searches and duplicates
     page("searches/", searches.show, "searches"),
-    action("searches/upload", searches.upload, "upload", Rule.OWN),
-    page("imports/<slug:job>/", searches.importing, "importing", Rule.OWN),
-    action("imports/<slug:job>/answer", searches.answer, "answer_import", Rule.OWN),
+    action("searches/upload", importing.upload, "upload", Rule.OWN),
+    page("imports/<slug:job>/", importing.show, "importing", Rule.OWN),
+    action("imports/<slug:job>/answer", importing.answer, "answer_import", Rule.OWN),
     action("searches/<id:search>/save", searches.save, "save_search", Rule.OWN),
     action("searches/<id:search>/remove", searches.remove, "remove_search", Rule.OWN),
     page("duplicates/", duplicates.doubtful, "duplicates"),

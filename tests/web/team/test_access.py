@@ -6,17 +6,18 @@ from team_support import SCRIPT, Client, address, contents, first_record
 # A new route fails these tests until it is named here.
 RULES = {
     "anyone": "login link",
-    "account": "home create upload_review account logout_elsewhere logout",
+    "account": """home create starting answer_start own_job upload_review account logout_elsewhere
+        logout""",
     "administrator": """people invite_to_server withdraw_any appoint_owner change_account
         reset_password sign_out""",
     "viewer": """job screen records record why second_look topics setup known progress advice curve
         full_text searches duplicates merged similar report report_preview report_document flow
-        export decision_log team model_lag conflicts""",
+        export decision_log team model_lag conflicts download""",
     "reviewer": """decide undo change undo_change annotate decide_full_text link_study unlink_study
         merge keep_apart unmerge resolve""",
     "owner": """save_setup hold_back release set_target finish reopen start_audit stop_audit upload
         importing answer_import save_search remove_search invite withdraw member mode blinding
-        download_review""",
+        download_review remove_review restore_review""",
 }
 RULE_OF = {name: rule for rule, names in RULES.items() for name in names.split()}
 # Otto owns another review, and Root administers the server. Neither is on this review's team.
@@ -96,14 +97,15 @@ def test_a_viewer_reads_every_page_and_changes_nothing(team, requests):
     before = everything_stored(team)
     for name, _, path in requests:
         if RULE_OF[name] == "viewer":
-            assert team.vic.get(path).status == 200, name
+            assert team.vic.get(path).status == (422 if name == "download" else 200), name
     assert everything_stored(team) == before
 
 
 def test_those_who_are_allowed_get_through(start_team, requests):
     # The forms are empty, so this also shows that no view trusts its input.
     with start_team() as team:
-        for name, method, path in sorted(requests, key=lambda request: request[0] == "logout"):
+        last = {"remove_review": 1, "restore_review": 2, "logout": 3}
+        for name, method, path in sorted(requests, key=lambda request: last.get(request[0], 0)):
             # Of the three roles, the least is enough. Those above it are tried on the Team page.
             people = ALLOWED[RULE_OF[name]]
             for person in people if method == "POST" or name == "team" else people[:1]:

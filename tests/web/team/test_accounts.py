@@ -208,6 +208,9 @@ def test_an_account_store_of_format_1_opens(tmp_path, solo_file):
 def test_an_account_store_from_a_newer_version_is_refused(tmp_path):
     with closing(sqlite3.connect(tmp_path / "accounts.sqlite3")) as store:
         store.execute("PRAGMA user_version = 99")
-    refusal = topsift("serve", tmp_path, "--port", 0)
-    assert refusal.returncode == 1
-    assert "accounts.sqlite3: was written by a newer Topsift" in refusal.stderr
+    before = (tmp_path / "accounts.sqlite3").read_bytes()
+    for command in (("serve", tmp_path, "--port", 0), ("backup", tmp_path, tmp_path / "out")):
+        refusal = topsift(*command)
+        assert refusal.returncode == 1
+        assert "accounts.sqlite3: was written by a newer Topsift" in refusal.stderr
+    assert (tmp_path / "accounts.sqlite3").read_bytes() == before

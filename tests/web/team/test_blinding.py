@@ -122,7 +122,7 @@ def test_nothing_shows_what_a_colleague_decided(
             rf"<li[^>]*>(?:(?!<li).)*?/r/{mode}-twin-.*?</li>", client.get("/").text, re.S
         )
         assert len(cards) == 2
-        assert cards[0].replace(one, other) == cards[1]
+        assert NOISE.sub("", cards[0]).replace(one, other) == NOISE.sub("", cards[1])
     assert read(team.olive, one, "team/download")[0] == 422
 
     # The comparison can fail: once Olive unblinds herself, she alone sees the difference.

@@ -5,12 +5,17 @@ from __future__ import annotations
 import secrets
 import sqlite3
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from topsift.errors import FileError
 from topsift.review import SUFFIX, copy_review
+from topsift.web.shelf import REMOVED
+
+# Django's migrations upgrade an older account store. This number turns a newer one away.
+FORMAT_VERSION = 1
 
 
 @dataclass
@@ -43,6 +48,25 @@ class ServerFolder:
             raise FileError(
                 self.path, f"not a team server's folder: it has no {self.accounts.name}"
             )
+
+    def stamp_format(self) -> None:
+        with self._accounts_open("opened") as store:
+            store.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    @contextmanager
+    def _accounts_open(self, purpose: str) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self.accounts, timeout=30)) as store:
+                (version,) = store.execute("PRAGMA user_version").fetchone()
+                if version > FORMAT_VERSION:
+                    raise FileError(
+                        self.accounts,
+                        f"was written by a newer Topsift (format {version}, and this one reads up "
+                        f"to {FORMAT_VERSION}). Upgrade Topsift; nothing was changed",
+                    )
+                yield store
+        except sqlite3.Error as error:
+            raise FileError(self.accounts, f"cannot be {purpose}: {error}") from error
 
     def secret_key(self) -> str:
         """The key that signs logins and links. A new one ends them all, and loses nothing else."""
@@ -78,26 +102,32 @@ class ServerFolder:
 
     def _copy_reviews(self, copy: ServerFolder, backup: Backup) -> None:
         for file in sorted(self.reviews.glob(f"*{SUFFIX}")):
-            if file.stem in backup.reviews or file.stem in backup.problems:
-                continue
-            try:
-                copy_review(file, copy.reviews / file.name)
-                backup.reviews.append(file.stem)
-            except FileError as error:
-                # One damaged review must not cost the other teams their backup.
-                if Path(error.path) != file:
-                    raise
-                backup.problems[file.stem] = str(error)
+            _copy_review(file, copy.reviews, file.stem, backup)
+        for file in sorted((self.reviews / REMOVED).glob(f"*{SUFFIX}")):
+            _copy_review(file, copy.reviews / REMOVED, f"{REMOVED}/{file.stem}", backup)
 
     def _copy_accounts(self, copy: ServerFolder) -> None:
-        try:
-            with (
-                closing(sqlite3.connect(self.accounts, timeout=30)) as live,
-                closing(sqlite3.connect(copy.accounts)) as saved,
-            ):
-                live.backup(saved)
-                (finding,) = saved.execute("PRAGMA integrity_check(1)").fetchone()
-        except sqlite3.Error as error:
-            raise FileError(self.accounts, f"cannot be copied: {error}") from error
+        with (
+            self._accounts_open("copied") as live,
+            closing(sqlite3.connect(copy.accounts)) as saved,
+        ):
+            live.backup(saved)
+            (finding,) = saved.execute("PRAGMA integrity_check(1)").fetchone()
         if finding != "ok":
             raise FileError(self.accounts, "is damaged; restore it from an earlier backup")
+
+
+def _copy_review(file: Path, folder: Path, name: str, backup: Backup) -> None:
+    if name in backup.reviews or name in backup.problems:
+        return
+    folder.mkdir(exist_ok=True)
+    try:
+        copy_review(file, folder / file.name)
+        backup.reviews.append(name)
+    except FileError as error:
+        if Path(error.path) != file:
+            raise
+        # One damaged review must not cost the other teams their backup. One that has just been
+        # removed or restored is found in its new place by the second pass.
+        if file.exists():
+            backup.problems[name] = str(error)

@@ -6,19 +6,15 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from topsift.errors import TopsiftError
-from topsift.web.access import current_site
-from topsift.web.team.models import Account, Link, Membership
+from topsift.web.site import current_site
+from topsift.web.team.models import Account, Membership
 
 STAGES = {"abstract": "Title and abstract", "full_text": "Full text"}
 
 
-def found_team(review: str, owner: Account) -> None:
-    with transaction.atomic():
-        # A removed file may have had the same name. Its team has no business in this review.
-        Membership.objects.filter(review=review).delete()
-        Link.objects.filter(review=review).delete()
-        Membership.objects.create(account=owner, review=review, role="owner")
-    tell_review(review, owner)
+def make_owner(review: str, account: Account, by: Account) -> None:
+    Membership.objects.update_or_create(account=account, review=review, defaults={"role": "owner"})
+    tell_review(review, by)
 
 
 @transaction.atomic
@@ -45,4 +41,5 @@ def tell_review(review: str, by: Account) -> None:
     if shelf.holds(review):
         active = Membership.objects.filter(review=review, account__is_active=True)
         names = active.exclude(role="viewer").values_list("account__username", flat=True)
-        shelf.open(review).acting_as(by.username).team.set_members(sorted(names))
+        with shelf.using(review) as opened:
+            opened.acting_as(by.username).team.set_members(list(names))

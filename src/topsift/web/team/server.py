@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import sqlite3
-from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
-from topsift.errors import FileError, TopsiftError
+from topsift.errors import TopsiftError
 from topsift.web.server import application
-from topsift.web.shelf import Shelf
 from topsift.web.team.address import Address
 from topsift.web.team.folder import ServerFolder
 from topsift.web.team.settings import team_settings
@@ -17,8 +14,6 @@ from topsift.web.team.site import TeamSite
 if TYPE_CHECKING:
     from wsgiref.types import WSGIApplication
 
-# Django's migrations upgrade an older account store. This number turns a newer one away.
-FORMAT_VERSION = 1
 # Every open browser holds a few connections, and waitress stops accepting at 100 by default.
 CONNECTIONS = 500
 # While one team waits for its import, threads must be left for the other teams.
@@ -30,23 +25,11 @@ def set_up(folder: ServerFolder, address: Address) -> tuple[WSGIApplication, Tea
     from django.core.management import call_command
 
     folder.create()
-    _stamp_format(folder)
-    site = TeamSite(Shelf(folder.reviews, combine_refits=True))
+    folder.stamp_format()
+    site = TeamSite(folder.reviews)
     app = application(team_settings(site, folder, address))
     call_command("migrate", verbosity=0, skip_checks=True)
     return app, site
-
-
-def _stamp_format(folder: ServerFolder) -> None:
-    try:
-        with closing(sqlite3.connect(folder.accounts, timeout=30)) as store:
-            (version,) = store.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT_VERSION:
-                raise FileError(folder.accounts, "was written by a newer Topsift. Upgrade this one")
-            if version < FORMAT_VERSION:
-                store.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-    except sqlite3.Error as error:
-        raise FileError(folder.accounts, f"cannot be opened: {error}") from error
 
 
 def waitress_options(address: Address, proxy: str) -> dict[str, Any]:

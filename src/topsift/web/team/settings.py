@@ -42,8 +42,9 @@ _LOGINS: dict[str, Any] = {
     "AXES_LOCKOUT_TEMPLATE": "team/locked.html",
     "AXES_DISABLE_ACCESS_LOG": True,
     "AXES_VERBOSE": False,
-    # The log gives the address of a failed login, but not the name: people mistype passwords there.
-    "AXES_SENSITIVE_PARAMETERS": ["username"],
+    # Kept out of the record of a failed login: people mistype passwords as names, and the page
+    # that comes next may be an invitation.
+    "AXES_SENSITIVE_PARAMETERS": ["username", "next"],
 }
 
 _BEHIND_TLS = {
@@ -61,7 +62,6 @@ _BEHIND_TLS = {
 
 def team_settings(site: TeamSite, folder: ServerFolder, address: Address) -> dict[str, Any]:
     settings = base_settings(site, folder.secret_key()) | _LOGINS
-    # Listed first, so that its templates fill the app's hooks.
     settings["INSTALLED_APPS"] = [
         "topsift.web.team",
         "django.contrib.auth",
@@ -76,7 +76,6 @@ def team_settings(site: TeamSite, folder: ServerFolder, address: Address) -> dic
         "django.contrib.sessions.middleware.SessionMiddleware",
         "django.contrib.auth.middleware.AuthenticationMiddleware",
         "axes.middleware.AxesMiddleware",
-        "topsift.web.team.failures.StorageFailures",
         access,
     ]
     settings["ROOT_URLCONF"] = "topsift.web.team.urls"

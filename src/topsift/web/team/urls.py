@@ -5,12 +5,12 @@ from __future__ import annotations
 from topsift.web import urls
 from topsift.web.access import Rule, route
 from topsift.web.team.views import conflicts, files, links, logins, people, team
-from topsift.web.urls import action, page
+from topsift.web.urls import POST, action, page
 
 handler400, handler403 = urls.handler400, urls.handler403
 handler404, handler500 = urls.handler404, urls.handler500
 
-POST, FORM = ("POST",), ("GET", "POST")
+FORM = ("GET", "POST")
 PERSON = "people/<id:person>"
 
 urlpatterns = [
@@ -20,7 +20,7 @@ urlpatterns = [
     route("logout", logins.logout, Rule.SIGNED_IN, "logout", POST),
     route("account/", logins.account, Rule.SIGNED_IN, "account", FORM),
     route("account/logout", logins.logout_elsewhere, Rule.SIGNED_IN, "logout_elsewhere", POST),
-    route("upload-review", files.upload, Rule.CREATE, "upload_review", POST),
+    route("upload-review", files.upload, Rule.SIGNED_IN, "upload_review", POST),
     route("people/", people.people, Rule.ADMIN, "people"),
     route("people/invite", people.invite, Rule.ADMIN, "invite_to_server", POST),
     route("people/withdraw/<id:link>", people.withdraw, Rule.ADMIN, "withdraw_any", POST),

@@ -10,7 +10,8 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from topsift.web import reading
+from topsift import wording
+from topsift.web import labels, reading
 
 if TYPE_CHECKING:
     from topsift.records import Record
@@ -19,12 +20,6 @@ if TYPE_CHECKING:
 register = template.Library()
 
 AUTHORS_SHOWN = 6
-VERDICTS = {
-    "include": "Included",
-    "exclude": "Excluded",
-    "maybe": "Maybe",
-    "not_retrieved": "Not retrieved",
-}
 
 register.filter("sections", reading.sections)
 
@@ -50,9 +45,9 @@ def grouped(number: int) -> str:
 
 @register.filter
 def counted(number: int, noun: str) -> str:
-    """ "1 record", "2,000 records"; give "search,searches" where adding an s will not do."""
+    """Give "search,searches" where adding an s will not do."""
     one, _, many = noun.partition(",")
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+    return wording.counted(number, one, many)
 
 
 @register.filter
@@ -67,7 +62,7 @@ def paired(left: list[Any], right: list[Any]) -> list[tuple[Any, Any]]:
 
 @register.filter
 def verdict(name: str | None) -> str:
-    return VERDICTS.get(name or "", "Unread")
+    return labels.STATES[name or "unscreened"]
 
 
 @register.filter

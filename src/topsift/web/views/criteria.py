@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django_htmx.http import HttpResponseClientRedirect
+from django.shortcuts import render
 
 from topsift.web import inputs
 from topsift.web.access import Visit
-from topsift.web.views.records import back
+from topsift.web.navigation import back, go_to
 from topsift.web.views.waiting import indexing_page
 
 
@@ -31,7 +30,7 @@ def save(request: HttpRequest, visit: Visit) -> HttpResponse:
     if page == "setup":
         messages.success(request, "Saved.")
     # Sent by htmx, so that a refusal leaves all that was typed on the page.
-    return (HttpResponseClientRedirect if request.htmx else redirect)(visit.url(page))
+    return go_to(request, visit.url(page))
 
 
 def known(request: HttpRequest, visit: Visit) -> HttpResponse:
@@ -48,9 +47,9 @@ def known(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 def hold_back(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
     visit.review.progress.hold_back(record)
-    return back(request, visit, "known")
+    return back(request, visit.url("known"))
 
 
 def release(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
     visit.review.progress.release(record)
-    return back(request, visit, "known")
+    return back(request, visit.url("known"))

@@ -10,26 +10,26 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.text import Truncator
 
-from topsift.web import inputs
+from topsift.web import inputs, labels
 from topsift.web.access import Visit
-from topsift.web.views.records import back
+from topsift.web.navigation import back
 
 if TYPE_CHECKING:
     from topsift.records import Record
 
 WORDS_SHOWN = 50
-COMPARED = {
-    "title": "Title",
-    "authors": "Authors",
-    "year": "Year",
-    "journal": "Journal",
-    "volume": "Volume",
-    "issue": "Issue",
-    "pages": "Pages",
-    "doi": "DOI",
-    "pmid": "PubMed ID",
-    "abstract": "Abstract",
-}
+COMPARED = (
+    "title",
+    "authors",
+    "year",
+    "journal",
+    "volume",
+    "issue",
+    "pages",
+    "doi",
+    "pmid",
+    "abstract",
+)
 
 
 def doubtful(request: HttpRequest, visit: Visit) -> HttpResponse:
@@ -40,12 +40,12 @@ def doubtful(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 def _compare(left: Record, right: Record) -> list[dict[str, Any]]:
     rows = []
-    for name, label in COMPARED.items():
+    for name in COMPARED:
         values = [getattr(record, name) or "" for record in (left, right)]
         one, other = ("; ".join(value) if name == "authors" else str(value) for value in values)
         if one or other:
             sides = (_runs(one, other), _runs(other, one))
-            rows.append({"name": name, "label": label, "sides": sides})
+            rows.append({"name": name, "label": labels.field(name), "sides": sides})
     return rows
 
 
@@ -81,16 +81,16 @@ def _pair(request: HttpRequest) -> tuple[int, int]:
 def merge(request: HttpRequest, visit: Visit) -> HttpResponse:
     visit.review.duplicates.merge(*_pair(request))
     messages.success(request, "Merged into one publication. You can undo this under Searches.")
-    return back(request, visit, "duplicates")
+    return back(request, visit.url("duplicates"))
 
 
 def keep_apart(request: HttpRequest, visit: Visit) -> HttpResponse:
     visit.review.duplicates.keep_apart(*_pair(request))
     messages.success(request, "Kept as two publications.")
-    return back(request, visit, "duplicates")
+    return back(request, visit.url("duplicates"))
 
 
 def unmerge(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
     visit.review.duplicates.unmerge(record)
     messages.success(request, "That record is a publication of its own again.")
-    return back(request, visit, "merged")
+    return back(request, visit.url("merged"))

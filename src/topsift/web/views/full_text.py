@@ -9,17 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from topsift.errors import TopsiftError
-from topsift.web import inputs
+from topsift.web import inputs, labels
 from topsift.web.access import Visit
-from topsift.web.views.records import PAGE_SIZE, back
+from topsift.web.navigation import back, from_script
+from topsift.web.views.records import PAGE_SIZE
 
-STATUSES = {
-    "sought": "Sought",
-    "include": "Included",
-    "exclude": "Excluded",
-    "not_retrieved": "Not retrieved",
-    "conflict": "In conflict",
-}
+STATUSES = labels.states("sought", "include", "exclude", "not_retrieved", "conflict")
 
 
 def browse(request: HttpRequest, visit: Visit) -> HttpResponse:
@@ -41,10 +36,10 @@ def _tabs(visit: Visit, shown: str | None) -> dict[str, Any]:
 
 def decide(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
     verdict = request.POST.get("verdict", "")
-    reason = inputs.text(request.POST, "reason") if verdict == "exclude" else ""
+    reason = inputs.reason(request.POST, verdict)
     visit.review.decide(record, verdict, reason, stage="full_text")
-    if not request.htmx:
-        return back(request, visit, "full_text")
+    if not from_script(request):
+        return back(request, visit.url("full_text"))
     tabs = _tabs(visit, inputs.choice(request.POST, "status", STATUSES))
     context = {"entry": visit.review.entry(record), **tabs}
     return render(request, "topsift/full_text/decided.html", context)
@@ -56,9 +51,9 @@ def link(request: HttpRequest, visit: Visit) -> HttpResponse:
         raise TopsiftError("Tick the reports that describe the same study, then link them.")
     visit.review.full_text.link(reports, name)
     messages.success(request, "Linked. PRISMA counts these reports as one study.")
-    return back(request, visit, "full_text")
+    return back(request, visit.url("full_text"))
 
 
 def unlink(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
     visit.review.full_text.unlink(record)
-    return back(request, visit, "full_text")
+    return back(request, visit.url("full_text"))

@@ -1,41 +1,55 @@
-"""The list of reviews, and making a new one."""
+"""The list of reviews, and removing or restoring one."""
 
 from __future__ import annotations
 
-from pathlib import PurePath
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from topsift.errors import TopsiftError
-from topsift.web import inputs
-from topsift.web.access import current_site, enter
-from topsift.web.views.searches import upload
+from topsift.web.access import enter
+from topsift.web.shelf import REMOVED
+from topsift.web.site import Role, current_site
 
 
 def home(request: HttpRequest) -> HttpResponse:
     site = current_site()
+    roles = {name: site.role(request, name) for name in site.shelf.names()}
     context = {
-        "reviews": [_summary(request, name) for name in site.reviews(request)],
-        "may_create": site.may_create(request),
+        "reviews": [_summary(request, name, role) for name, role in roles.items() if role],
+        "removed": [
+            name for name in site.shelf.removed() if site.role(request, name) is Role.OWNER
+        ],
         "folder": None if site.team else site.shelf.folder.resolve(),
+        "removed_folder": REMOVED,
     }
     return render(request, "topsift/home.html", context)
 
 
-def _summary(request: HttpRequest, name: str) -> dict[str, Any]:
+def _summary(request: HttpRequest, name: str, role: Role) -> dict[str, Any]:
+    summary = {"name": name, "removable": role is Role.OWNER and name != current_site().practice}
     try:
         visit = enter(request, name)
-        return {"name": name, "title": visit.title, "status": visit.review.status()}
+        return summary | {"title": visit.title, "status": visit.review.status()}
     except TopsiftError as error:
-        return {"name": name, "title": name, "error": error}
+        return summary | {"title": name, "error": error}
 
 
-def create(request: HttpRequest) -> HttpResponse:
-    site, files = current_site(), request.FILES.getlist("files")
-    fallback = PurePath(files[0].name).stem if files else "Untitled review"
-    name = site.shelf.create(inputs.text(request.POST, "title") or fallback)
-    site.created(request, name)
-    visit = enter(request, name)
-    return upload(request, visit) if files else redirect(visit.url("searches"))
+def remove(request: HttpRequest, review: str) -> HttpResponse:
+    site = current_site()
+    if review == site.practice:
+        raise TopsiftError("The demo goes by itself when Topsift stops.")
+    site.shelf.remove(review)
+    messages.success(
+        request, "The review was removed. You can restore it at the foot of this page."
+    )
+    return redirect("home")
+
+
+def restore(request: HttpRequest, review: str) -> HttpResponse:
+    site = current_site()
+    site.shelved(request, site.shelf.restore(review))
+    messages.success(request, "The review is back, with all its decisions.")
+    return redirect("home")

@@ -7,30 +7,20 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from topsift.web import inputs
-from topsift.web.access import Visit, previous_page
+from topsift.web import inputs, labels
+from topsift.web.access import Visit
+from topsift.web.navigation import back, from_script
 from topsift.web.views.waiting import indexing_page, ranking_page
 
 PAGE_SIZE = 25
 SECOND_LOOK = 50
-DECISIONS = {
-    "include": "Included",
-    "maybe": "Maybe",
-    "exclude": "Excluded",
-    "unscreened": "Unread",
-    "conflict": "In conflict",
-}
+DECISIONS = labels.states("include", "maybe", "exclude", "unscreened", "conflict")
 ORDERS = {
     "rank": "Likeliest first",
     "recent": "Last decided first",
     "year": "By year",
     "title": "By title",
 }
-
-
-def back(request: HttpRequest, visit: Visit, fallback: str = "records") -> HttpResponse:
-    """Return to the page that sent the form."""
-    return redirect(previous_page(request) or visit.url(fallback))
 
 
 def browse(request: HttpRequest, visit: Visit) -> HttpResponse:
@@ -44,7 +34,7 @@ def browse(request: HttpRequest, visit: Visit) -> HttpResponse:
     }
     if (
         filters["order"] == "rank"
-        and not request.htmx
+        and not from_script(request)
         and (waiting := ranking_page(request, visit))
     ):
         return waiting
@@ -77,6 +67,8 @@ def detail(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
         "entry": entry,
         "protocol": review.protocol,
         "heading_id": f"title-{entry.id}",
+        # An imported or since reworded reason must stay on offer, or Exclude would erase it.
+        "unlisted_reason": entry.reason not in review.protocol.reasons and entry.reason,
         "notes": [note for note in entry.notes.items() if note[0] != visit.reviewer],
         "history": history,
         "undoable": max(mine, default=None),
@@ -96,14 +88,14 @@ def why(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
 
 def change(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
     verdict = request.POST.get("verdict", "")
-    reason = inputs.text(request.POST, "reason") if verdict == "exclude" else ""
+    reason = inputs.reason(request.POST, verdict)
     entry = visit.review.entry(record)
     # A list has no field for the reason, so confirming an exclusion there must not erase it.
     if "reason" in request.POST or verdict != entry.mine or entry.state == "conflict":
         visit.review.decide(record, verdict, reason)
-    if request.htmx:
+    if from_script(request):
         return render(request, "topsift/parts/row.html", {"entry": visit.review.entry(record)})
-    return back(request, visit)
+    return back(request, visit.url("records"))
 
 
 def undo(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
@@ -114,11 +106,11 @@ def undo(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
 def annotate(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
     form = request.POST
     visit.review.annotate(record, inputs.text(form, "note"), inputs.items(form, "tags"))
-    return HttpResponse("Saved") if request.htmx else back(request, visit)
+    return HttpResponse("Saved") if from_script(request) else back(request, visit.url("records"))
 
 
 def second_look(request: HttpRequest, visit: Visit) -> HttpResponse:
-    if request.htmx:
+    if from_script(request):
         context = {
             "entries": visit.review.second_look(SECOND_LOOK),
             "protocol": visit.review.protocol,

@@ -1,19 +1,18 @@
-"""The report, and everything that can be downloaded."""
+"""The report, and the exports."""
 
 from __future__ import annotations
 
-import shutil
-import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import mark_safe
 
 from topsift.errors import TopsiftError
 from topsift.web import inputs
 from topsift.web.access import Visit
+from topsift.web.jobs import Progress
+from topsift.web.views.downloads import send_file
 
 FORMATS = {
     "ris": "RIS, for reference managers",
@@ -46,37 +45,34 @@ def preview(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 def document(request: HttpRequest, visit: Visit) -> HttpResponse:
-    from topsift.reports.report import write_report
-
-    return send_file(f"{visit.name}-report.html", lambda path: write_report(visit.review, path))
+    return _send_report(request, visit, "report.html")
 
 
 def flow(request: HttpRequest, visit: Visit) -> HttpResponse:
-    from topsift.reports.report import write_report
-
     suffix = inputs.choice(request.GET, "format", ("svg", "png")) or "svg"
-    return send_file(f"{visit.name}-prisma.{suffix}", lambda path: write_report(visit.review, path))
+    return _send_report(request, visit, f"prisma.{suffix}")
+
+
+def _send_report(request: HttpRequest, visit: Visit, ending: str) -> HttpResponse:
+    def write(path: Path, progress: Progress) -> None:
+        from topsift.reports.report import write_report
+
+        write_report(visit.review, path)
+
+    return send_file(request, visit, f"{visit.name}-{ending}", write)
 
 
 def export(request: HttpRequest, visit: Visit) -> HttpResponse:
     suffix, group = request.GET.get("format", "csv"), request.GET.get("group", "all")
     if suffix not in FORMATS or group not in GROUPS:
         raise TopsiftError("Choose a format and a group of records from the lists.")
-    name = f"{visit.name}-{group}.{suffix}"
-    return send_file(name, lambda path: visit.review.export(path, group))
+
+    def write(path: Path, progress: Progress) -> None:
+        visit.review.export(path, group, progress=progress)
+
+    return send_file(request, visit, f"{visit.name}-{group}.{suffix}", write)
 
 
 def decision_log(request: HttpRequest, visit: Visit) -> HttpResponse:
-    return send_file(f"{visit.name}-decisions.csv", visit.review.export_log)
-
-
-def send_file(name: str, write: Callable[[Path], object]) -> FileResponse:
-    # Sent from a nameless copy, which disappears once closed, on every system.
-    copy = tempfile.TemporaryFile()  # noqa: SIM115
-    with tempfile.TemporaryDirectory(prefix="topsift-") as folder:
-        path = Path(folder, "download" + Path(name).suffix)
-        write(path)
-        with path.open("rb") as written:
-            shutil.copyfileobj(written, copy)
-    copy.seek(0)
-    return FileResponse(copy, as_attachment=True, filename=name)
+    name = f"{visit.name}-decisions.csv"
+    return send_file(request, visit, name, lambda path, _: visit.review.export_log(path))

@@ -8,11 +8,11 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django_htmx.http import HttpResponseClientRedirect
 
 from topsift.review import AlreadyDecidedError
 from topsift.web import inputs
 from topsift.web.access import Visit
+from topsift.web.navigation import from_script, go_to
 from topsift.web.views.waiting import ranking_page
 
 RECENT = 4
@@ -62,10 +62,8 @@ def _attempt(request: HttpRequest, *action: object) -> str | None:
 
 
 def _next_record(request: HttpRequest, visit: Visit, **outcome: object) -> HttpResponse:
-    if not request.htmx:
-        return redirect(visit.url("screen"))
-    if not visit.review.ready:
-        return HttpResponseClientRedirect(visit.url("screen"))
+    if not from_script(request) or not visit.review.ready:
+        return go_to(request, visit.url("screen"))
     return render(request, "topsift/screen/next.html", _context(visit) | outcome)
 
 

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
-from topsift.web.access import Visit
+from topsift.web.access import Visit, own_jobs
 from topsift.web.jobs import PREPARING, Job
-
-BRIEF = 0.1  # seconds: work that ends sooner needs no progress bar
+from topsift.web.navigation import from_script
 
 
 def wait_page(request: HttpRequest, job: Job) -> HttpResponse | None:
     """The job's progress, which reloads the page when it ends; None if it has succeeded."""
-    if job.finished.wait(BRIEF) and not job.error:
+    if job.succeeds_shortly():
         return None
     return render(request, "topsift/waiting.html", {"job": job})
 
@@ -26,7 +25,7 @@ def ranking_page(request: HttpRequest, visit: Visit) -> HttpResponse | None:
 
 def indexing_page(request: HttpRequest, visit: Visit, text: str) -> HttpResponse | None:
     """Progress towards the search index; None if there is no need, or no whole page."""
-    if request.htmx or not text or visit.review.searchable:
+    if from_script(request) or not text or visit.review.searchable:
         return None
     return wait_page(request, prepare(visit))
 
@@ -35,16 +34,16 @@ def prepare(visit: Visit) -> Job:
     return visit.jobs.ensure(PREPARING, visit.review.prepare)
 
 
-def find_job(visit: Visit, job_id: str) -> Job:
-    job = visit.jobs.get(job_id)
-    if job is None:
-        raise Http404
-    return job
-
-
 def poll(request: HttpRequest, visit: Visit, job: str) -> HttpResponse:
-    found = visit.jobs.get(job)
+    return _state(request, visit.jobs.get(job))
+
+
+def poll_own(request: HttpRequest, job: str) -> HttpResponse:
+    return _state(request, own_jobs(request).get(job))
+
+
+def _state(request: HttpRequest, job: Job | None) -> HttpResponse:
     # Waiting here lets the page move on the moment that the work ends.
-    if found is None or (found.finished.wait(BRIEF) and not found.error):
+    if job is None or job.succeeds_shortly():
         return HttpResponseClientRefresh()
-    return render(request, "topsift/parts/job.html", {"job": found})
+    return render(request, "topsift/parts/job.html", {"job": job})

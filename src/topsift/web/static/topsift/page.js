@@ -18,6 +18,7 @@ function showFailure(text) {
 }
 
 function failureCause(xhr) {
+  if (xhr.status === 413) return "That is more than this server takes at once. Send fewer files.";
   if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return xhr.responseText;
   return NO_ANSWER;
 }
@@ -81,7 +82,6 @@ on("click", "button", (button, event) => {
 on("dragover", ".dropzone", (zone) => zone.classList.add("over"));
 on("dragleave", ".dropzone", (zone) => zone.classList.remove("over"));
 on("change", ".dropzone input", (input) => input.files.length && input.form.requestSubmit());
-on("submit", "form:has(.dropzone)", (form) => form.classList.add("sending"));
 document.addEventListener("dragover", (event) => {
   if (event.dataTransfer.types.includes("Files")) event.preventDefault();
 });
@@ -94,33 +94,17 @@ document.addEventListener("drop", (event) => {
   input.form.requestSubmit();
 });
 
-// A large export takes a while to write: say so, and show a refusal on this page.
-async function download(address, control) {
-  if (control.ariaBusy) return;
-  control.ariaBusy = "true";
-  try {
-    const response = await fetch(address, { headers: { "HX-Request": "true" } });
-    if (!response.ok) return showFailure(await response.text());
-    const disposition = response.headers.get("Content-Disposition");
-    const [, plain, encoded] = disposition.match(/filename="(.*)"|filename\*=utf-8''(.*)/);
-    const href = URL.createObjectURL(await response.blob());
-    const name = plain ?? decodeURIComponent(encoded);
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  } catch {
-    showFailure(NO_ANSWER);
-  } finally {
-    control.ariaBusy = null;
-  }
-}
-on("click", "a[data-download]", (link, event) => {
-  event.preventDefault();
-  download(link.href, link);
+on("htmx:xhr:progress", "[data-upload]", (form, { detail }) => {
+  const bar = form.querySelector("progress");
+  // Once all is sent, the bar shows only that the server is at work.
+  if (detail.loaded < detail.total) bar.value = detail.loaded / detail.total;
+  else bar.removeAttribute("value");
 });
-on("submit", "form[data-download]", (form, event) => {
-  event.preventDefault();
-  download(`${form.action}?${new URLSearchParams(new FormData(form))}`, form.querySelector("button"));
-});
+// Emptied, so that choosing the same file again after a refusal counts as a change.
+on("htmx:afterRequest", "[data-upload]", (form) => (form.querySelector("[type=file]").value = ""));
+
+// A file that has been written for this page goes straight to the browser's downloads.
+on("htmx:load", "p:has([data-follow])", (note) => note.querySelector("[data-follow]").click());
 
 for (const type of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(type, (event) => {

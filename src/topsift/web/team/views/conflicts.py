@@ -11,7 +11,6 @@ from topsift.review import Entry, Standing
 from topsift.web import inputs
 from topsift.web.access import Visit
 from topsift.web.team.members import STAGES
-from topsift.web.team.views.team import chosen
 
 OUTCOMES = {
     "abstract": {"include": "Include", "exclude": "Exclude"},
@@ -42,8 +41,8 @@ def conflicts(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 def resolve(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
-    stage = chosen(request, "stage", STAGES)
-    verdict = chosen(request, "verdict", OUTCOMES[stage])
+    stage = inputs.required_choice(request.POST, "stage", STAGES)
+    verdict = inputs.required_choice(request.POST, "verdict", OUTCOMES[stage])
     entry = visit.review.entry(record)
     if _standing(entry, stage).state != "conflict":
         raise TopsiftError("That record is not in conflict any more, so nothing was changed.")
@@ -52,7 +51,7 @@ def resolve(request: HttpRequest, visit: Visit, record: int) -> HttpResponse:
     visit.review.team.resolve(
         record,
         verdict,
-        inputs.text(request.POST, "reason") if verdict == "exclude" else "",
+        inputs.reason(request.POST, verdict),
         stage=stage,
         note=f"{entry.note}\n\nResolution: {how}".strip() if how else None,
     )

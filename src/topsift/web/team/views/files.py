@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-import tempfile
-from pathlib import Path
+from pathlib import PurePath
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.urls import reverse
 
 from topsift.errors import FileError, TopsiftError
 from topsift.review import SUFFIX, Review, copy_review
-from topsift.web.access import Visit, current_site
-from topsift.web.team import members
-from topsift.web.views.report import send_file
+from topsift.web.access import Visit
+from topsift.web.navigation import go_to
+from topsift.web.site import current_site
+from topsift.web.views.downloads import send_file
 
 
 def upload(request: HttpRequest) -> HttpResponse:
     if (file := request.FILES.get("review")) is None:
         raise TopsiftError(f"Choose a review file. Its name ends in {SUFFIX}.")
-    shelf = current_site().shelf
-    with tempfile.TemporaryDirectory(prefix=".upload-", dir=shelf.folder) as scratch:
-        received, checked = Path(scratch, "received"), Path(scratch, f"checked{SUFFIX}")
+    site = current_site()
+    with site.shelf.draft() as checked:
+        received = checked.with_name("received")
         with received.open("wb") as out:
             out.writelines(file.chunks())
         try:
@@ -30,11 +30,12 @@ def upload(request: HttpRequest) -> HttpResponse:
                 review.team.adopt()
         except FileError as error:
             raise FileError(file.name, error.cause) from error
-        name = shelf.receive(checked, Path(file.name).stem)
-    members.found_team(name, request.user)
+        name = site.shelf.receive(checked, PurePath(file.name).stem)
+    site.shelved(request, name)
     messages.success(request, "The review is on the server. Choose a mode and invite your team.")
-    return redirect("team", review=name)
+    return go_to(request, reverse("team", args=[name]))
 
 
 def download(request: HttpRequest, visit: Visit) -> HttpResponse:
-    return send_file(f"{visit.name}{SUFFIX}", visit.review.snapshot)
+    name = f"{visit.name}{SUFFIX}"
+    return send_file(request, visit, name, lambda path, _: visit.review.snapshot(path))

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from topsift.errors import TopsiftError
-from topsift.web.access import current_site
+from topsift.web.site import current_site
 from topsift.web.team import members
 from topsift.web.team.forms import JoinForm, ResetForm
 from topsift.web.team.models import Account, Link, Membership
@@ -29,7 +29,7 @@ def show_new_link(request: HttpRequest, back: str, purpose: str, **details: Any)
 def follow(request: HttpRequest, token: str) -> HttpResponse:
     """Opening a link uses nothing up, since mail programs open links to check them."""
     link = Link.find(token)
-    if link is None:
+    if link is None or (link.review and not current_site().shelf.holds(link.review)):
         return render(request, "team/dead_link.html", status=404)
     answers = request.POST if request.method == "POST" else None
     if link.purpose == Link.INVITATION and request.user.is_authenticated:
@@ -56,7 +56,10 @@ def _accept_as_signed_in(request: HttpRequest, link: Link) -> HttpResponse:
 
 
 def _page(request: HttpRequest, link: Link, form: BaseForm | None = None) -> HttpResponse:
-    title = link.review and current_site().shelf.open(link.review).protocol.title
+    title = ""
+    if link.review:
+        with current_site().shelf.using(link.review) as review:
+            title = review.protocol.title
     context = {"link": link, "form": form, "review_title": title or link.review}
     return without_referrer(render(request, "team/link.html", context))
 

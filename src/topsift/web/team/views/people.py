@@ -9,9 +9,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from topsift.errors import TopsiftError
-from topsift.web.access import current_site
+from topsift.web.site import current_site
 from topsift.web.team import members
-from topsift.web.team.models import Account, Link, Membership
+from topsift.web.team.models import Account, Link
 from topsift.web.team.views.links import show_new_link
 
 _CHANGES = {
@@ -80,12 +80,12 @@ def appoint_owner(request: HttpRequest) -> HttpResponse:
     account = Account.objects.filter(username=request.POST.get("username"), is_active=True).first()
     if account is None or review not in _ownerless():
         raise TopsiftError("Choose an account, and a review that has no owner.")
-    Membership.objects.update_or_create(account=account, review=review, defaults={"role": "owner"})
-    members.tell_review(review, request.user)
+    members.make_owner(review, account, by=request.user)
     messages.success(request, f"{account} now owns {review}.")
     return redirect("people")
 
 
 def _ownerless() -> list[str]:
     """Files put in the folder by hand, and reviews whose owners are all disabled."""
-    return [name for name in current_site().shelf.names() if not members.owners(name)]
+    shelf = current_site().shelf
+    return [name for name in (*shelf.names(), *shelf.removed()) if not members.owners(name)]

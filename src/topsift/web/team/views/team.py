@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -69,7 +67,7 @@ def _people(visit: Visit) -> list[dict[str, object]]:
 
 
 def invite(request: HttpRequest, visit: Visit) -> HttpResponse:
-    role = chosen(request, "role", dict(ROLES))
+    role = inputs.required_choice(request.POST, "role", dict(ROLES))
     return show_new_link(request, visit.url("team"), Link.INVITATION, review=visit.name, role=role)
 
 
@@ -81,7 +79,11 @@ def withdraw(request: HttpRequest, visit: Visit, link: int) -> HttpResponse:
 
 def change_member(request: HttpRequest, visit: Visit, member: int) -> HttpResponse:
     membership = get_object_or_404(Membership, pk=member, review=visit.name)
-    role = None if "remove" in request.POST else chosen(request, "role", dict(ROLES))
+    role = (
+        None
+        if "remove" in request.POST
+        else inputs.required_choice(request.POST, "role", dict(ROLES))
+    )
     members.change_role(membership, role)
     members.tell_review(visit.name, request.user)
     outcome = f"is now: {role}" if role else "has left the team. Their decisions stay"
@@ -91,7 +93,10 @@ def change_member(request: HttpRequest, visit: Visit, member: int) -> HttpRespon
 
 
 def set_mode(request: HttpRequest, visit: Visit) -> HttpResponse:
-    stage, mode = chosen(request, "stage", STAGES), chosen(request, "mode", MODES)
+    stage, mode = (
+        inputs.required_choice(request.POST, "stage", STAGES),
+        inputs.required_choice(request.POST, "mode", MODES),
+    )
     size = inputs.optional_number(request.POST, "size") or 0
     if mode == "pilot" and not 1 <= size <= LARGEST_PILOT:
         raise TopsiftError(f"A pilot’s size is a whole number from 1 to {LARGEST_PILOT:,}.")
@@ -106,7 +111,7 @@ def set_mode(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 def set_blinding(request: HttpRequest, visit: Visit) -> HttpResponse:
-    change = chosen(request, "change", ("me", "everyone", "restore"))
+    change = inputs.required_choice(request.POST, "change", ("me", "everyone", "restore"))
     if change == "restore":
         visit.review.team.reblind()
     else:
@@ -117,9 +122,3 @@ def set_blinding(request: HttpRequest, visit: Visit) -> HttpResponse:
 def model_lag(request: HttpRequest, visit: Visit) -> HttpResponse:
     """For monitoring: how far the ranking is behind the team's decisions."""
     return JsonResponse({"seconds": visit.review.model_lag()})
-
-
-def chosen(request: HttpRequest, field: str, choices: Collection[str]) -> str:
-    if (value := request.POST.get(field)) not in choices:
-        raise TopsiftError(f"Choose the {field}: {', '.join(choices)}.")
-    return value
