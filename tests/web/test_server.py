@@ -1,9 +1,12 @@
 """The commands that start one person's server, and who that server answers."""
 
+import os
+import signal
 import socket
 
 import pytest
 from click.testing import CliRunner
+from team_support import topsift
 from web_support import SCRIPT, Client
 
 from topsift.cli import main
@@ -37,6 +40,32 @@ def test_a_bad_search_or_review_gets_one_line_and_changes_nothing(tmp_path, cont
     assert "bad.csv" in refusal(bad)
     assert list(tmp_path.iterdir()) == [bad]
     assert bad.read_bytes() == content
+
+
+def test_a_forgotten_review_or_column_is_pointed_out(tmp_path):
+    table = tmp_path / "odd.csv"
+    table.write_text("Was,Worum\nTai chi in old age,Fewer falls\n")
+    assert "name a review before it" in refusal(table)
+    assert "--column title=NAME" in CliRunner().invoke(main, ["dedup", str(table)]).output
+    assert CliRunner().invoke(main, ["dedup", str(table), "--column", "title=Was"]).exit_code == 0
+
+
+def test_output_survives_an_encoding_that_lacks_its_letters(demo, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    result = topsift("configure", demo.path, "--title", "Tai chi 太极")
+    assert (result.returncode, "Tai chi \\u592a" in result.stdout) == (0, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such signal")
+def test_closing_the_terminal_leaves_one_whole_file(start_server, tmp_path):
+    def hear_hangups():  # even if the tests run under nohup
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+    server = start_server("screen", tmp_path, "--no-browser", preexec_fn=hear_hangups)
+    Client(server.link).post("/new", {"title": "Pain"})
+    server.process.send_signal(signal.SIGHUP)
+    server.process.wait(60)
+    assert [file.name for file in tmp_path.iterdir()] == ["pain.topsift"]
 
 
 def test_nothing_is_shown_or_changed_without_the_secret(solo, demo):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,6 +14,15 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 def print_json(result: dict[str, Any]) -> None:
     click.echo(json.dumps(result))
+
+
+def print_problems(problems: Iterable[str]) -> None:
+    for problem in problems:
+        click.echo(problem, err=True)
+
+
+def print_counts(counts: Mapping[str, int]) -> None:
+    print_table((label, f"{count:,}") for label, count in counts.items())
 
 
 def print_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:
@@ -36,7 +45,7 @@ def progress(task: str) -> Iterator[Callable[..., None]]:
 
     console = Console(stderr=True)
     columns = (
-        SpinnerColumn(),
+        SpinnerColumn("line" if console.options.ascii_only else "dots"),
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TimeRemainingColumn(),

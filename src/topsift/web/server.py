@@ -47,8 +47,16 @@ def serve(app: WSGIApplication, listener: socket.socket, site: Site, **options: 
     from waitress import create_server
 
     defaults = {"threads": THREADS, "ident": "Topsift", "max_request_body_size": MAX_UPLOAD}
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _stop_cleanly_on_signals()
     try:
         create_server(app, sockets=[listener], **(defaults | options)).run()
     finally:
         site.shelf.close()
+
+
+def _stop_cleanly_on_signals() -> None:
+    """Treat them as Ctrl+C, so that closing the terminal leaves each review as one whole file."""
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # no system has all three
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:  # not if `nohup` ignores it
+            signal.signal(number, signal.default_int_handler)

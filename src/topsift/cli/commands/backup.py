@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from topsift.cli.terminal import json_option, print_json, progress
+from topsift.wording import counted
 
 
 @click.command("backup")
@@ -26,7 +27,6 @@ def command(folder: Path, out: Path, as_json: bool) -> None:
     if as_json:
         print_json({"out": str(out), "reviews": backup.reviews, "problems": problems})
     else:
-        plural = "" if len(backup.reviews) == 1 else "s"
-        click.echo(f"Copied the accounts and {len(backup.reviews)} review{plural} to {out}.")
+        click.echo(f"Copied the accounts and {counted(len(backup.reviews), 'review')} to {out}.")
     if problems:
         raise click.ClickException("\n".join(f"Left out {problem}" for problem in problems))

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from topsift.cli.review_options import review_argument, reviewer_option
+from topsift.cli.options import review_argument, reviewer_option
 from topsift.cli.terminal import json_option, print_json, print_table
 
 

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from topsift.cli.terminal import json_option, print_json, print_table, progress
+from topsift.cli.options import columns_option, files_argument
+from topsift.cli.terminal import (
+    json_option,
+    print_counts,
+    print_json,
+    print_problems,
+    print_table,
+    progress,
+)
 
 if TYPE_CHECKING:
     from topsift.records import Record, Screening
@@ -17,10 +25,13 @@ PAIRS_SHOWN = 10
 
 
 @click.command("dedup")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=Path)
+@files_argument
 @click.option("--out", type=Path, help="Write one record for each publication to this file.")
+@columns_option
 @json_option
-def command(files: tuple[Path, ...], out: Path | None, as_json: bool) -> None:
+def command(
+    files: tuple[Path, ...], out: Path | None, columns: dict[str, str], as_json: bool
+) -> None:
     """Find the duplicates in one or more exports.
 
     Sure matches are merged; doubtful pairs are listed and both kept. Rows count from 0, through
@@ -36,7 +47,7 @@ def command(files: tuple[Path, ...], out: Path | None, as_json: bool) -> None:
     problems: list[str] = []
     with progress("Reading") as report:
         for file in files:
-            reading = formats.read_file(file)
+            reading = formats.read_file(file, columns=columns)
             screenings |= {len(records) + row: s for row, s in reading.screenings.items()}
             records += reading.records
             problems += [f"{file}: {problem}" for problem in reading.problems]
@@ -57,11 +68,10 @@ def command(files: tuple[Path, ...], out: Path | None, as_json: bool) -> None:
             counts | {"groups": found.groups, "possible": found.possible, "problems": problems}
         )
         return
-    for problem in problems:
-        click.echo(problem, err=True)
+    print_problems(problems)
     labels = ("Records read", "Duplicates merged", "Publications", "Doubtful pairs, both kept")
     numbers = (*counts.values(), len(found.possible))
-    print_table((label, f"{number:,}") for label, number in zip(labels, numbers, strict=True))
+    print_counts(dict(zip(labels, numbers, strict=True)))
     if found.possible:
         _show_pairs(records, found.possible)
     click.echo(f"\nWrote {out}." if out else "\nNothing was written: add --out FILE to save them.")

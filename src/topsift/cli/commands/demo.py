@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from topsift.cli.commands.screen import LOOPBACK, announce, browser_option, port_option
+from topsift.cli.local_server import LOOPBACK, announce, browser_option, port_option
+from topsift.cli.terminal import progress
 
 
 @click.command("demo")
@@ -22,9 +23,12 @@ def command(port: int, no_browser: bool) -> None:
     from topsift.web.server import listen
     from topsift.web.shelf import Shelf
 
-    with listen(LOOPBACK, port) as listener, TemporaryDirectory(prefix="topsift-") as scratch:
+    # Windows keeps a file that a job still has open.
+    folder = TemporaryDirectory(prefix="topsift-", ignore_cleanup_errors=True)
+    with listen(LOOPBACK, port) as listener, folder as scratch:
         # Reviews that are started from the page are real, so they go in the current folder.
         shelf = Shelf(Path())
-        path = create_demo(Path(scratch, f"{shelf.new_name('demo')}.topsift"))
+        with progress("Inventing the records"):
+            path = create_demo(Path(scratch, f"{shelf.new_name('demo')}.topsift"))
         name = shelf.adopt(path, Review.open(path))
         solo.run(shelf, listener, announce, not no_browser, name, practice=True)

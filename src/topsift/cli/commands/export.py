@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from topsift.cli.review_options import review_argument, reviewer_option
+from topsift.cli.options import review_argument, reviewer_option
 from topsift.cli.terminal import json_option, print_json, progress
+from topsift.wording import counted
 
 
 @click.command("export")
@@ -39,5 +40,4 @@ def command(
     if as_json:
         print_json({"out": str(out), "written": count})
     else:
-        noun = "line" if log else "publication"
-        click.echo(f"Wrote {count:,} {noun}{'' if count == 1 else 's'} to {out}.")
+        click.echo(f"Wrote {counted(count, 'line' if log else 'publication')} to {out}.")

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from topsift.cli.review_options import (
+from topsift.cli.options import (
     columns_option,
     files_argument,
+    open_or_create,
     review_argument,
     reviewer_option,
 )
-from topsift.cli.terminal import json_option, print_json, print_table, progress
+from topsift.cli.terminal import json_option, print_counts, print_json, print_problems, progress
 
 if TYPE_CHECKING:
     from topsift.review import ImportSummary
@@ -43,9 +44,7 @@ def command(
     Duplicates are merged, also with the records already there. If any file cannot be read,
     nothing changes.
     """
-    from topsift.review import Review
-
-    with Review.open_or_create(path, reviewer) as review, progress("Reading") as report:
+    with open_or_create(path, reviewer) as review, progress("Reading") as report:
         summary = review.add(*files, progress=report, **options)
         publications = review.status().publications
     if as_json:
@@ -55,8 +54,7 @@ def command(
 
 
 def _show(summary: ImportSummary, publications: int) -> None:
-    for problem in summary.problems:
-        click.echo(problem, err=True)
+    print_problems(summary.problems)
     counts = {
         "Records read": summary.read,
         "Without an abstract": summary.missing_abstracts,
@@ -65,7 +63,7 @@ def _show(summary: ImportSummary, publications: int) -> None:
         **({"Decisions taken over": summary.decisions} if summary.decisions else {}),
         "Publications in the review": publications,
     }
-    print_table((label, f"{count:,}") for label, count in counts.items())
+    print_counts(counts)
     for file in summary.files:
         if file.already_imported:
             click.echo(f"{file.name} was imported before, so none of its records were added.")

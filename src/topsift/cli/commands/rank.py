@@ -6,13 +6,20 @@ from pathlib import Path
 
 import click
 
-from topsift.cli.review_options import (
+from topsift.cli.options import (
     columns_option,
     files_argument,
     review_argument,
     reviewer_option,
 )
-from topsift.cli.terminal import json_option, print_json, print_table, progress
+from topsift.cli.terminal import (
+    json_option,
+    print_json,
+    print_problems,
+    print_table,
+    progress,
+)
+from topsift.wording import counted
 
 SHOWN = 10
 
@@ -42,10 +49,9 @@ def command(
     if as_json:
         print_json({"out": str(out), "ranked": len(ranked), "known": known, "problems": problems})
         return
-    for problem in problems:
-        click.echo(problem, err=True)
+    print_problems(problems)
     best = ((s.rank, f"{s.score:.2f}", record.title) for record, s in ranked[:SHOWN])
     print_table(best, header=("Rank", "Score", "Title"))
-    click.echo(f"\nWrote {len(ranked):,} to {out}, best first.")
+    click.echo(f"\nWrote {counted(len(ranked), 'record')} to {out}, best first.")
     if known:
-        click.echo(f'{known:,} of them carry the tag "{ALREADY_THERE}".')
+        click.echo(f'The tag "{ALREADY_THERE}" marks {known:,} of them.')

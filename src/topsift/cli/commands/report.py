@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from topsift.cli.review_options import review_argument, reviewer_option
+from topsift.cli.options import review_argument, reviewer_option
+from topsift.cli.terminal import progress
 
 
 @click.command("report")
@@ -19,9 +20,10 @@ def command(path: Path, out: Path, reviewer: str | None) -> None:
     OUT.html is one printable file with the flow diagram, a methods paragraph, the searches and
     the recall plot. OUT.svg or OUT.png is the flow diagram alone.
     """
-    from topsift.reports.report import write_report
-    from topsift.review import Review
+    with progress("Writing the report"):
+        from topsift.reports.report import write_report
+        from topsift.review import Review
 
-    with Review.open(path, reviewer) as review:
-        write_report(review, out)
+        with Review.open(path, reviewer) as review:
+            write_report(review, out)
     click.echo(f"Wrote {out}.")

@@ -7,22 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from topsift.cli.review_options import reviewer_option
-from topsift.cli.terminal import progress
+from topsift.cli.local_server import LOOPBACK, announce, browser_option, port_option
+from topsift.cli.options import open_or_create, reviewer_option
+from topsift.cli.terminal import print_problems, progress
+from topsift.wording import counted
 
 if TYPE_CHECKING:
     from topsift.review import Review
-
-LOOPBACK = "127.0.0.1"
-
-port_option = click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=0,
-    metavar="N",
-    help="The port to listen on.  [default: any free one]",
-)
-browser_option = click.option("--no-browser", is_flag=True, help="Only print the link.")
 
 
 @click.command("screen")
@@ -38,7 +29,6 @@ def command(
 
     Without REVIEW, or with a folder in its place, list the reviews in that folder.
     """
-    from topsift.review import Review
     from topsift.web import solo
     from topsift.web.server import listen
     from topsift.web.shelf import Shelf
@@ -50,7 +40,7 @@ def command(
                 raise click.UsageError("--reviewer needs a review, not a folder.")
             solo.run(Shelf(path), listener, announce, not no_browser)
             return
-        with Review.open_or_create(path, reviewer) as review:
+        with open_or_create(path, reviewer) as review:
             if files:
                 _add(review, files)
             shelf = Shelf(path.parent)
@@ -60,15 +50,10 @@ def command(
 def _add(review: Review, files: tuple[Path, ...]) -> None:
     with progress("Importing") as report:
         summary = review.add(*files, progress=report)
-    for problem in summary.problems:
-        click.echo(problem, err=True)
+    print_problems(summary.problems)
     click.echo(
-        f"Read {summary.read:,} records: {summary.added:,} new, {summary.duplicates:,} duplicates,"
-        f" {summary.missing_abstracts:,} without an abstract.",
+        f"Read {counted(summary.read, 'record')}: {summary.added:,} new, "
+        f"{counted(summary.duplicates, 'duplicate')}, "
+        f"{summary.missing_abstracts:,} without an abstract.",
         err=True,
     )
-
-
-def announce(link: str) -> None:
-    click.echo(f"Topsift is at {link}")
-    click.echo("Leave this running while you screen. Ctrl+C stops it.", err=True)

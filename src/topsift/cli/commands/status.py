@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from topsift.cli.review_options import review_argument, reviewer_option
-from topsift.cli.terminal import json_option, print_json, print_table
+from topsift.cli.options import review_argument, reviewer_option
+from topsift.cli.terminal import json_option, print_counts, print_json, print_table, progress
 
 
 @click.command("status")
@@ -29,7 +29,8 @@ def command(
             from topsift.reports.report import recall_curve
 
             review.check_output(plot)
-            recall_curve(review).save(plot)
+            with progress("Drawing"):
+                recall_curve(review).save(plot)
     if as_json:
         print_json(status.as_dict() | ({"diagnostics": compared} if compare else {}))
         return
@@ -43,7 +44,7 @@ def command(
         "Unscreened": status.unscreened,
         **({"  of which decided by some": status.waiting} if status.waiting else {}),
     }
-    print_table((label, f"{count:,}") for label, count in counts.items())
+    print_counts(counts)
     advice = status.advice
     finished = "Screening has been marked as finished. " if status.finished else ""
     for paragraph in (finished + advice.headline, " ".join(advice.details), advice.basis):
