@@ -142,11 +142,13 @@ def test_never_over_an_input_or_a_review(save, tmp_path):
     (tmp_path / "alias.ris").hardlink_to(search)
     with closing(sqlite3.connect(tmp_path / "review.csv")) as review:
         review.execute("CREATE TABLE decisions (verdict)")
+    save((tmp_path / "review.csv").read_bytes(), "review.xlsx")
     (tmp_path / "folder.csv").mkdir()
     for name, cause in [
         ("search.ris", "an input"),
         ("alias.ris", "an input"),
         ("review.csv", "a review"),
+        ("review.xlsx", "a review"),
         ("folder.csv", "a folder"),
         ("missing/out.csv", "does not exist"),
         ("out.doc", "must end in"),

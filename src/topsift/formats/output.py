@@ -57,7 +57,7 @@ def atomic_write(
         ) as file:
             if target.exists():
                 shutil.copymode(target, draft)
-                if not binary and _is_database(target):
+                if _is_database(target):
                     raise FileError(path, "this is a review file; choose another name")
             yield file
             file.flush()
