@@ -1,8 +1,10 @@
 """Files that are longer than any buffer."""
 
 import pytest
+from format_samples import SAMPLES
 
 from topsift import formats
+from topsift.formats import source
 from topsift.records import Record, Screening
 
 
@@ -16,3 +18,12 @@ def test_a_character_lost_long_ago_does_not_cut_the_file_short(tmp_path, suffix)
     reading = formats.read_file(path)
     assert [record.title for record in reading.records] == [record.title for record in records]
     assert reading.problems == []
+
+
+@pytest.mark.parametrize("format", SAMPLES)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_block_may_end_anywhere(load, monkeypatch, format, encoding):
+    once = load(SAMPLES[format]).records
+    monkeypatch.setattr(source, "BLOCK", 2002)
+    reading = load((f"{SAMPLES[format]}\n" * 300).replace("\n", "\r\n").encode(encoding))
+    assert (reading.records, reading.problems) == (once * 300, [])

@@ -148,10 +148,38 @@ def test_a_late_accent_decides_the_encoding(load):
         ("Влияние физических упражнений на боль в спине", "cp1251"),
         ("运动对腰痛的影响和我们研究的治疗效果", "gb18030"),
         ("V̇O₂ ≥ 3 µg·m⁻³ ± ½ ™ →", "utf-8"),
+        ("A¡Ͱ", "utf-8"),
     ],
 )
 def test_other_scripts(load, title, encoding):
     assert load(f"title\n{title}\n".encode(encoding)).records[0].title == title
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        ("Café noise, by Müller", "mac_roman"),
+        ("Crème brûlée for waiters", "mac_roman"),
+        ("Małgorzata’s eels", "cp1250"),
+        ("Němec and Dvořák on eels", "cp1250"),
+    ],
+)
+def test_a_guessed_code_page_is_named(load, title, encoding):
+    reading = load(f"title\nEels\n{title}\n{title}\n".encode(encoding))
+    assert len(reading.records) == 3
+    (problem,) = reading.problems
+    assert problem.line == 3
+    assert "save it as UTF-8" in problem.cause
+
+
+@pytest.mark.parametrize("format", ["RIS", "PubMed XML"])
+@pytest.mark.parametrize(("encoding", "damage"), [("utf-8", b"\xc3"), ("cp1252", b"\x81")])
+def test_a_lost_character_is_reported_in_any_encoding(load, format, encoding, damage):
+    text = SAMPLES[format] * 20
+    start, end = text.encode(encoding).rsplit(b"Sauna", 1)
+    reading = load(start + damage + end)
+    assert reading.records[-1].title == "\ufffd use and colds"
+    assert [problem.line for problem in reading.problems] == [start.count(b"\n") + 1]
 
 
 @pytest.mark.parametrize("gap", [" - ", "  -  ", "\xa0 -\xa0", " – ", "- "])

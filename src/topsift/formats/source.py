@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import codecs
 import gzip
 import io
-import re
 import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -18,22 +18,18 @@ from typing import IO
 
 from topsift.errors import FileError
 from topsift.formats import limits
+from topsift.formats.encoding import CODE_PAGES, doubtful_letter, encoding_of
 from topsift.formats.output import StrPath
-from topsift.formats.reading import Fields, Problem
+from topsift.formats.reading import Fields, Problem, quoted
 
 BLOCK = 2**18
-# The encodings to choose from, each with the head start that it gets over charset-normalizer's
-# measure of mess. Scientific text is full of symbols, which that alone counts against UTF-8.
-ENCODINGS = {
-    "utf_8": 2.0, "utf_16": 9.0, "utf_32": 9.0, "utf_16_le": 0.0,
-    "cp1252": 1.0, "cp1251": 0.0, "gb18030": 0.0, "cp932": 0.0,
-}  # fmt: skip
-_NOT_ASCII = re.compile(rb"[\x80-\xff]")
-_BETWEEN_CHARACTERS = re.compile(rb"[\x00-\x2f]")  # never part of a longer one
 # What the standard library raises on a damaged, encrypted or exotic archive.
 UNPACKING_ERRORS = (
     OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, struct.error,
 )  # fmt: skip
+# Stands for bytes that cannot be decoded, as U+FFFD may have been in the file already.
+_LOST, _MARK_LOST = "\ufdd0", "topsift-mark-lost"
+codecs.register_error(_MARK_LOST, lambda error: (_LOST, error.end))  # type: ignore[attr-defined]
 
 
 class Source:
@@ -89,18 +85,17 @@ class Source:
             raise self.error("this archive is damaged or needs a password") from error
 
     def blocks(self) -> Iterator[bytes]:
-        self.file.seek(0)
-        return iter(partial(self.file.read, BLOCK), b"")
+        # Each pass keeps its own place, so one may start while another is under way.
+        for position in range(0, self.size, BLOCK):
+            self.file.seek(position)
+            yield self.file.read(BLOCK)
 
     def count(self, marker: bytes) -> int:
         """How often `marker` occurs, even across two blocks."""
-        # A reader may be part of the way through the file.
-        position = self.file.tell()
         found, tail = 0, b""
         for block in self.blocks():
             found += (tail + block).count(marker)
             tail = block[len(block) + 1 - len(marker) :]
-        self.file.seek(position)
         return found
 
     @cached_property
@@ -109,68 +104,64 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        from charset_normalizer import from_bytes
+        if found := encoding_of(self.blocks()):
+            return found
+        raise self.error("it is not text in a known encoding; save it as UTF-8")
 
-        # The thresholds stop it from ruling an encoding out by the language that it guesses.
-        matches = from_bytes(
-            self._sample(),
-            cp_isolation=list(ENCODINGS),
-            threshold=99,
-            language_threshold=2,
-            preemptive_behaviour=False,
-        )
-        if not matches:
-            raise self.error("it is not text in a known encoding; save it as UTF-8")
-        mess = {name: match.chaos for match in matches for name in match.could_be_from_charset}
-        return min(mess, key=lambda name: mess[name] - ENCODINGS[name])
-
-    def _sample(self) -> bytes:
-        """The text around the first byte that is not ASCII.
-
-        It is short, so that a large file need not be in memory, and one damaged character further
-        on does not change how all the others are read.
-        """
-        for number, block in enumerate(self.blocks()):
-            if number == 0 and b"\0" in block[:2048]:  # two or four bytes to a character
-                return block
-            if not block.isascii() and (first := _NOT_ASCII.search(block)):
-                self.file.seek(max(0, number * BLOCK + first.start() - 200))
-                stretch = self.file.read(BLOCK)
-                end = _BETWEEN_CHARACTERS.search(stretch, 2048)
-                return stretch[: end.start()] if end else stretch
-        return b""
-
-    @contextmanager
-    def text(self) -> Iterator[IO[str]]:
-        """The file as text, from its start, with every kind of line end as a newline."""
-        encoding = self.encoding
-        self.file.seek(0)
-        wrapper = io.TextIOWrapper(self.file, encoding, errors="replace")
-        try:
-            yield wrapper
-        finally:
-            if not self.file.closed:
-                wrapper.detach()
+    def _decoded(self) -> Iterator[str]:
+        decoder = codecs.getincrementaldecoder(self.encoding)(_MARK_LOST)
+        newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
+        yield from map(newlines.decode, self.blocks())
+        yield newlines.decode(b"", final=True)
 
     @cached_property
     def head(self) -> str:
-        with self.text() as text:
-            return text.read(BLOCK).replace("\ufeff", "")
+        return next(self._decoded()).replace("\ufeff", "")
 
-    @cached_property
-    def _holds_replacements(self) -> bool:
-        """Whether characters were already lost before this file was written."""
-        return self.encoding != "utf_8" or self.count("\ufffd".encode()) > 0
+    def texts(self) -> Iterator[tuple[int, str]]:
+        """The text in blocks, each with its first line, and with every line end as a newline.
+
+        Byte-order marks go, as joined files have them midway.
+        """
+        line, code_page = 1, CODE_PAGES.get(self.encoding)
+        for text in self._decoded():
+            if code_page and (position := doubtful_letter(text, self.encoding)) is not None:
+                self._report_guess(line, text, position, code_page)
+                code_page = None
+            if _LOST in text:
+                cause = "a damaged character, or one in another encoding, is lost"
+                for number, part in enumerate(text.split("\n"), line):
+                    if _LOST in part:
+                        self.report(number, cause)
+                text = text.replace(_LOST, "\ufffd")
+            yield line, text.replace("\ufeff", "")
+            line += text.count("\n")
+
+    def _report_guess(self, line: int, text: str, position: int, code_page: str) -> None:
+        shown = quoted(text[max(0, position - 15) : position + 15])
+        self.report(
+            line + text.count("\n", 0, position),
+            f"the file is not UTF-8 and was read as {code_page}; if the letters in {shown} are"
+            " wrong, save it as UTF-8 and import that",
+        )
+
+    def whole_lines(self) -> Iterator[tuple[int, str]]:
+        """Like `texts`, but no line is split between two blocks."""
+        number, rest = 1, ""
+        for number, text in self.texts():
+            end = text.rfind("\n") + 1
+            if len(rest) + (text.find("\n") if end else len(text)) >= limits.MAX_RECORD:
+                raise self.error(limits.RECORD_TOO_LONG, number)
+            if end:
+                yield number, rest + text[:end]
+                rest = ""
+            rest += text[end:]
+        if rest:
+            yield number, rest
 
     def lines(self) -> Iterator[str]:
-        """Each line with its newline. Byte-order marks go, as joined files have them midway."""
-        with self.text() as text:
-            for number, line in enumerate(iter(partial(text.readline, limits.MAX_RECORD), ""), 1):
-                if len(line) >= limits.MAX_RECORD:
-                    raise self.error(limits.RECORD_TOO_LONG, number)
-                if "\ufffd" in line and not self._holds_replacements:
-                    self.report(number, "a damaged character, or one in another encoding, is lost")
-                yield line if line[0] != "\ufeff" else line.lstrip("\ufeff") or "\n"
+        """Each line with its newline."""
+        return chain.from_iterable(io.StringIO(text) for _, text in self.whole_lines())
 
 
 @contextmanager

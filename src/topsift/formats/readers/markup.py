@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 from xml.parsers.expat import ErrorString
 
 from topsift.formats import limits
-from topsift.formats.source import BLOCK, Source
+from topsift.formats.source import Source
 
 # XML forbids these, but EndNote writes them.
 _CONTROLS = re.compile(
@@ -63,22 +63,21 @@ def records(source: Source, tags: tuple[str, ...]) -> Iterator[tuple[int | None,
 
 
 def _blocks(source: Source) -> Iterator[str]:
-    with source.text() as text:
-        rest = ""
-        while more := text.read(BLOCK):
-            block = rest + more
-            end = block.rfind(">") + 1 or len(block)  # so that no tag is split
-            block, rest = block[:end], block[end:]
-            if "<!ENTITY" in block:
-                raise source.error("the XML declares entities, which no search export does")
-            yield _without_prolog(block)
-        yield rest
+    rest = ""
+    for _, more in source.texts():
+        block = rest + more
+        end = block.rfind(">") + 1 or len(block)  # so that no tag is split
+        block, rest = block[:end], block[end:]
+        if "<!ENTITY" in block:
+            raise source.error("the XML declares entities, which no search export does")
+        yield _without_prolog(block)
+    yield rest
 
 
 def _without_prolog(block: str) -> str:
     for pattern in (_DECLARATION, _DOCTYPE):
         block = pattern.sub(lambda match: "\n" * match[0].count("\n"), block)
-    return _RAW_CONTROLS.sub(" ", _CONTROLS.sub(" ", block)).replace("\ufeff", "")
+    return _RAW_CONTROLS.sub(" ", _CONTROLS.sub(" ", block))
 
 
 def text_of(element: Element | None) -> str:
