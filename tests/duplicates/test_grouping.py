@@ -54,7 +54,7 @@ CROWDS = {
 def test_work_and_questions_stay_linear_in_a_crowd(crowd):
     size = 600
     records = [replace(CROWDS[crowd](n)) for n in range(size)] * 2
-    assert len(candidate_pairs([Citation(r) for r in records], 0)) < 8 * len(records)
+    assert len(list(candidate_pairs([Citation(r) for r in records], 0))) < 8 * len(records)
     found = find_duplicates(records)
     twins = [[row, row + size] for row in range(size)]
     assert found.groups == ([list(range(2 * size))] if crowd == "copies" else twins)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from topsift.duplicates.citation import Citation
 from topsift.duplicates.fields import names
@@ -15,53 +17,54 @@ WINDOW = 3
 SMALL_BLOCK = 10
 TITLE_END = 30
 
-
-def candidate_pairs(citations: Sequence[Citation], known: int) -> set[tuple[int, int]]:
-    """Pairs of rows, lower first, that share a key and are not both among the first `known`."""
-    pairs = set()
-    for keys in _keys(citations):
-        for block in _blocks(keys):
-            if block[-1] < known:
-                continue
-            window = SMALL_BLOCK if len(block) <= SMALL_BLOCK else WINDOW
-            for rows in [block] if window == SMALL_BLOCK else _orders(block, citations):
-                for place, a in enumerate(rows, 1):
-                    for b in rows[place : place + window]:
-                        if a >= known or b >= known:
-                            pairs.add((a, b) if a < b else (b, a))
-    return pairs
+Numbers = NDArray[np.int64]
 
 
-def _keys(citations: Sequence[Citation]) -> Iterator[Iterable[Hashable]]:
-    yield (c.title for c in citations)
+def candidate_pairs(citations: Sequence[Citation], known: int) -> Iterator[tuple[int, int]]:
+    """Pairs of rows, in order, that share a key and are not both among the first `known`."""
+    count = len(citations)
+    if count < 2:
+        return iter(())
+    # Sorted hashes keep their speed in a large search, as a dict or a set does not. A clash costs
+    # one needless comparison.
+    hashes = np.fromiter(chain.from_iterable(map(_hashes, citations)), np.int64)
+    found = []
+    for keys in hashes.reshape(count, -1).T.copy():
+        for rows, window in _line_ups(keys, citations, known):
+            for a, b in _neighbours(rows, keys[rows], window):
+                low, high = np.minimum(a, b), np.maximum(a, b)
+                found.append((low * count + high)[high >= known])
+    codes = np.sort(np.concatenate(found))
+    low, high = np.divmod(codes[np.diff(codes, prepend=0) > 0], count)
+    return zip(low.tolist(), high.tolist(), strict=True)
+
+
+def _hashes(c: Citation) -> tuple[int, ...]:
+    """One for each kind of key, or 0 where the record lacks it."""
+    start, end = c.title[:TITLE_END], c.title[-TITLE_END:]
     # Many titles start or end alike, so the year or the first author narrows them down.
-    authors = [c.record.authors[0][:4].lower() if c.record.authors else "" for c in citations]
-    for part in (slice(TITLE_END), slice(-TITLE_END, None)):
-        yield (c.title and (c.title[part], c.year) for c in citations)
-        yield (
-            c.title and author and (c.title[part], author)
-            for c, author in zip(citations, authors, strict=True)
-        )
-    yield (c.doi for c in citations)
-    yield (c.pmid for c in citations)
-    yield (c.first_page and (c.year, c.volume, c.first_page, c.last_page) for c in citations)
+    author = c.record.authors[0][:4].lower() if c.title and c.record.authors else ""
+    return (
+        hash(c.title) if c.title else 0,
+        hash((start, c.year)) if c.title else 0,
+        hash((end, c.year)) if c.title else 0,
+        hash((start, author)) if author else 0,
+        hash((end, author)) if author else 0,
+        hash(c.doi) if c.doi else 0,
+        hash(c.pmid) if c.pmid else 0,
+        hash((c.year, c.volume, c.first_page, c.last_page)) if c.first_page else 0,
+    )
 
 
-def _blocks(keys: Iterable[Hashable]) -> Iterator[list[int]]:
-    """The rows that share each key, in order."""
-    # Sorted hashes keep their speed in a large search, as a dict does not. A clash costs one
-    # needless comparison.
-    hashes = np.fromiter((hash(key) if key else 0 for key in keys), np.int64)
-    rows = np.flatnonzero(hashes)
-    rows = rows[np.argsort(hashes[rows], kind="stable")]
-    bounds = np.flatnonzero(np.diff(hashes[rows], prepend=0, append=0))
-    shared = np.flatnonzero(np.diff(bounds) > 1)
-    for start, end in zip(bounds[shared].tolist(), bounds[shared + 1].tolist(), strict=True):
-        yield rows[start:end].tolist()
-
-
-def _orders(block: list[int], citations: Sequence[Citation]) -> Iterator[list[int]]:
-    """Two orders, so that a missing page or a respelt name alone does not part two copies."""
+def _line_ups(
+    keys: Numbers, citations: Sequence[Citation], known: int
+) -> Iterator[tuple[Numbers, int]]:
+    """Rows with those of one key side by side, and how many of the next rows each should meet."""
+    rows = np.flatnonzero(keys)
+    rows = rows[np.argsort(keys[rows])]
+    bounds = np.flatnonzero(np.diff(keys[rows], prepend=0, append=0))
+    sizes = np.diff(bounds)
+    yield rows[np.repeat((sizes > 1) & (sizes <= SMALL_BLOCK), sizes)], SMALL_BLOCK - 1
 
     def by_place(row: int) -> tuple[object, ...]:
         c = citations[row]
@@ -71,6 +74,20 @@ def _orders(block: list[int], citations: Sequence[Citation]) -> Iterator[list[in
         c = citations[row]
         return c.title, names(c.record.authors[:1])[:1], c.year
 
-    in_place = sorted(block, key=by_place)
-    yield in_place
-    yield sorted(in_place, key=by_author)
+    # Two orders, so that a missing page or a respelt name alone does not part two copies.
+    in_place: list[int] = []
+    in_names: list[int] = []
+    for number in np.flatnonzero(sizes > SMALL_BLOCK):
+        block = sorted(rows[bounds[number] : bounds[number + 1]].tolist())
+        if block[-1] >= known:
+            block.sort(key=by_place)
+            in_place += block
+            in_names += sorted(block, key=by_author)
+    yield np.array(in_place, np.int64), WINDOW
+    yield np.array(in_names, np.int64), WINDOW
+
+
+def _neighbours(rows: Numbers, keys: Numbers, window: int) -> Iterator[tuple[Numbers, Numbers]]:
+    for step in range(1, window + 1):
+        alike = keys[:-step] == keys[step:]
+        yield rows[:-step][alike], rows[step:][alike]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
+from functools import lru_cache
 from urllib.parse import unquote
 
 from topsift.records import Record
@@ -37,8 +38,8 @@ _INDEXERS_NOTE = re.compile(
     re.DOTALL,
 )
 _DOI = re.compile(r"(10\.\d{4,9})/(\S+)")
-# Databases mangle punctuation. A SICI ends in a code for the medium and a check character.
-_DOI_NOISE = re.compile(r"3\.\d\.co;2-.?$|[\W_]")
+# A SICI ends in a code for the medium and a check character.
+_SICI_END = re.compile(r"3\.\d\.co;2-.?$")
 _NUMBER = re.compile(r"\d{1,9}")
 _PAGES = re.compile(r"(\d{1,12})[a-z]?(?:\s*[-‐-―]+\s*[a-z]{0,3}(\d{1,12}))?")
 # Ovid writes S37-S48 as "Suppl-48", and a spreadsheet turns 3-11 into "03-Nov".
@@ -47,23 +48,36 @@ _LOST_PAGES = re.compile(r"^[a-z]+-\d+$|-[a-z]{3}$")
 
 def words(text: str) -> list[str]:
     """Lower-case words without accents, markup or punctuation, in any script."""
+    return _plain(text).split()
+
+
+def title_words(title: str) -> list[str]:
+    return _plain_title(title).split()
+
+
+def _plain_title(title: str) -> str:
+    return _plain(_INDEXERS_NOTE.sub("", title[:LONGEST].lower()))
+
+
+def _plain(text: str) -> str:
     text = text[:LONGEST]
     if "&" in text:
         text = html.unescape(text).replace("&", " and ")
     if "<" in text:
         text = _MARKUP.sub("", text)
-    text = text.replace("+", " plus ")  # HER2+ is not HER2-.
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+    return _spaced(text.replace("+", " plus "))  # HER2+ is not HER2-.
+
+
+def _spaced(text: str) -> str:
+    """Text with spaces for its punctuation, and no ASCII capitals."""
     if text.isascii():
-        return text.encode().translate(_ASCII_WORDS).decode().split()
-    text = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
-    return _NOT_WORD.sub(" ", text).split()
+        return text.encode().translate(_ASCII_WORDS).decode()
+    return _NOT_WORD.sub(" ", text)
 
 
-def title_words(title: str) -> list[str]:
-    title = title[:LONGEST].lower()
-    return words(_INDEXERS_NOTE.sub("", title))
-
-
+@lru_cache(maxsize=4096)
 def number(text: str) -> int:
     """The first number in a volume or an issue, or 0."""
     found = _NUMBER.search(text)
@@ -79,7 +93,7 @@ class Citation:
     def __init__(self, record: Record) -> None:
         self.record = record
         # Without spaces, since databases disagree on "K(ATP)", "KATP" and "K ATP".
-        self.title = "".join(title_words(record.title))
+        self.title = _plain_title(record.title).replace(" ", "")
         self.doi = _doi(record.doi)
         self.pmid = record.pmid.strip()
         self.year = record.year or 0
@@ -99,8 +113,13 @@ class Citation:
 
 
 def _doi(text: str) -> str:
-    found = _DOI.search(unquote(text).lower())
-    return f"{found[1]}/{_DOI_NOISE.sub('', found[2])}" if found else ""
+    found = _DOI.search((unquote(text) if "%" in text else text).lower())
+    if not found:
+        return ""
+    prefix, suffix = found.groups()
+    if ";" in suffix:
+        suffix = _SICI_END.sub("", suffix)
+    return f"{prefix}/{_spaced(suffix).replace(' ', '')}"  # databases mangle punctuation
 
 
 def _pages(text: str) -> tuple[int, int]:

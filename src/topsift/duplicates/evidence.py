@@ -30,7 +30,6 @@ class Evidence:
     def __init__(self, a: Citation, b: Citation) -> None:
         self.a, self.b = a, b
         self.titles = compare_titles(a, b)
-        self.authors = same_authors(a, b)
         self.journal = same_journal(a.record.journal, b.record.journal)
         self.volume = same(a.volume, b.volume)
         self.issue = self._same_issue()
@@ -52,6 +51,11 @@ class Evidence:
             or self.pages is False
             or (not self.identifier and (years_apart or self.issue is False))
         )
+
+    # These cost most, so the rules ask for them last.
+    @cached_property
+    def authors(self) -> bool | None:
+        return same_authors(self.a, self.b)
 
     @cached_property
     def specific(self) -> bool:

@@ -14,8 +14,9 @@ ARTICLE_PAGES = range(3, 60)
 
 _SUPPLEMENT = re.compile("suppl|conference|meeting|abstract", re.IGNORECASE)
 _SUPPLEMENT_PAGE = re.compile(r"[AS]\d|\d+[AS]\b")
-_JOINED_NAMES = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_INITIALS = re.compile(r"\b[A-Z]{1,3}\b")
+# These look back only after a capital, which is several times quicker than at every character.
+_JOINED_NAMES = re.compile(r"[A-Z](?<=[a-z].)")
+_INITIALS = re.compile(r"[A-Z](?<!\w.)[A-Z]{1,2}\b")
 _NOBODY = frozenset(
     words("anonymous anon unknown no authors author name listed available et al and")
 )
@@ -53,7 +54,7 @@ def same_authors(a: Citation, b: Citation) -> bool | None:
     x, y = names(a.record.authors), names(b.record.authors)
     if not x or not y:
         return None
-    share = max(_share_in(x, y), _share_in(y, x))
+    share = 1 if x == y else max(_share_in(x, y), _share_in(y, x))
     # The second test is for other transliterations: Petrischev, Petrishchev.
     if share > 0.5 or Indel.normalized_similarity("".join(x), "".join(y)) > 0.75:
         return True
@@ -62,10 +63,10 @@ def same_authors(a: Citation, b: Citation) -> bool | None:
 
 def names(authors: list[str]) -> list[str]:
     """The first authors' surnames and given names, without initials. Mueller is Müller."""
-    text = _JOINED_NAMES.sub(" ", " ".join(authors[:12])[:LONGEST])
+    text = _JOINED_NAMES.sub(lambda capital: " " + capital[0], " ".join(authors[:12])[:LONGEST])
     if not text.isupper():
         text = _INITIALS.sub("", text)
-    found = " ".join(word for word in words(text) if len(word) > 1 and word not in _NOBODY)
+    found = " ".join([word for word in words(text) if len(word) > 1 and word not in _NOBODY])
     return found.replace("ae", "a").replace("oe", "o").replace("ue", "u").split()
 
 
@@ -75,13 +76,15 @@ def _share_in(some: list[str], others: list[str]) -> float:
     return found / len(some)
 
 
+@lru_cache(maxsize=2**14)
+def _journal_words(name: str) -> list[str]:
+    return [word for word in words(name) if word.isalpha() and word not in _JOURNAL_FILLER]
+
+
 @lru_cache(maxsize=4096)
 def same_journal(a: str, b: str) -> bool | None:
     """Names agree if one abbreviates the other, or the start of the other."""
-    x, y = (
-        [word for word in words(name) if word.isalpha() and word not in _JOURNAL_FILLER]
-        for name in (a, b)
-    )
+    x, y = _journal_words(a), _journal_words(b)
     if not x or not y:
         return None
     if all(_abbreviates(*sorted(pair, key=len)) for pair in zip(x, y, strict=False)):

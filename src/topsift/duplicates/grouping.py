@@ -37,7 +37,7 @@ def find_duplicates(records: Sequence[Record], *, known: int = 0) -> Duplicates:
     """
     citations = [Citation(record) for record in records]
     matches: dict[Pair, Match] = {}
-    for a, b in sorted(candidate_pairs(citations, known)):
+    for a, b in candidate_pairs(citations, known):
         if match := judge(citations[a], citations[b]):
             matches[a, b] = match
     # The best evidence goes first, so that a record that fits two papers joins the better fit.
@@ -55,21 +55,26 @@ class _Groups:
 
     def __init__(self, citations: list[Citation], matches: dict[Pair, Match], known: int) -> None:
         self._citations, self._matches, self._known = citations, matches, known
-        self._parent = list(range(len(citations)))
+        self._parent: dict[int, int] = {}  # of each row that is not the first of its group
         # One row for each distinct way in which a group's records cite the publication.
         self._spellings: dict[int, list[int]] = {}
         self._refused: set[Pair] = set()
 
     def first(self, row: int) -> int:
         parent = self._parent
-        while parent[row] != row:
-            parent[row] = parent[parent[row]]
+        while row in parent:
+            above = parent[row]
+            parent[row] = parent.get(above, above)
             row = parent[row]
         return row
 
+    def firsts(self, a: int, b: int) -> Pair:
+        a, b = self.first(a), self.first(b)
+        return (a, b) if a < b else (b, a)
+
     def join(self, a: int, b: int) -> None:
         """Make one group of two, unless a record in one conflicts with a record in the other."""
-        a, b = sorted((self.first(a), self.first(b)))
+        a, b = self.firsts(a, b)
         if a == b or b < self._known or (a, b) in self._refused:
             return
         ours = self._spellings.get(a, [a])
@@ -86,14 +91,13 @@ class _Groups:
         self._spellings.pop(b, None)
 
     def rows(self) -> list[list[int]]:
-        groups: dict[int, list[int]] = {first: [] for first in sorted(self._spellings)}
-        for row in range(len(self._parent)):
-            if (first := self.first(row)) in groups:
-                groups[first].append(row)
+        groups = {first: [first] for first in sorted(self._spellings)}
+        for row in sorted(self._parent):
+            groups[self.first(row)].append(row)
         return list(groups.values())
 
     def _match(self, a: int, b: int) -> Match:
-        a, b = min(a, b), max(a, b)
+        a, b = (a, b) if a < b else (b, a)
         return self._matches.get((a, b)) or judge(self._citations[a], self._citations[b])
 
 
@@ -101,7 +105,7 @@ def _questions(doubts: list[Pair], groups: _Groups) -> list[Pair]:
     asked: Counter[int] = Counter()
     pairs: set[Pair] = set()
     for pair in doubts:
-        a, b = sorted(map(groups.first, pair))
+        a, b = groups.firsts(*pair)
         if a == b or (a, b) in pairs:
             continue
         if min(asked[a], asked[b]) == 0 or max(asked[a], asked[b]) < MOST_QUESTIONS:

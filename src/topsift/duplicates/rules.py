@@ -43,9 +43,9 @@ def _is_one_publication(pair: Evidence) -> bool:
 
 def _has_second_doi(pair: Evidence) -> bool:
     """A paper gets another DOI when its journal changes publisher or an archive scans it."""
-    if pair.pmid is False or sibling_dois(pair.a.doi, pair.b.doi):
+    if pair.pmid is False or not (pair.journal and pair.place):
         return False
-    if not (pair.authors and pair.journal and pair.place):
+    if sibling_dois(pair.a.doi, pair.b.doi) or not pair.authors:
         return False
     if pair.same_article_pages:
         return pair.titles >= Titles.EXTENDED
@@ -57,10 +57,10 @@ def _same_title_is_confirmed(pair: Evidence) -> bool:
         # Names get garbled, but a letter and its reply share a title, a page and often a DOI.
         return pair.same_article_pages and pair.specific
     if pair.located and not pair.elsewhere:
-        if pair.authors and pair.abstract is not False:
+        if pair.pmid or pair.specific:
             return True
-        own_doi = pair.doi and not pair.in_supplement and pair.abstract is not False
-        return bool(own_doi or pair.pmid or pair.specific)
+        own_doi = pair.doi and not pair.in_supplement
+        return bool(pair.authors or own_doi) and pair.abstract is not False
     if pair.journal is False:
         return False
     if pair.elsewhere:
@@ -78,7 +78,7 @@ def _same_title_is_confirmed(pair: Evidence) -> bool:
 
 
 def _other_title_is_outweighed(pair: Evidence) -> bool:
-    if pair.titles is Titles.COMPANIONS or pair.authors is False or pair.elsewhere:
+    if pair.titles is Titles.COMPANIONS or pair.elsewhere or pair.authors is False:
         return False
     if pair.pmid:
         return True
@@ -118,9 +118,13 @@ def _is_worth_a_look(pair: Evidence) -> bool:
     if pair.titles <= Titles.MISSING:
         if pair.same_article_pages:
             return pair.authors is not False
-        return pair.identifier and bool(pair.authors) and not pair.elsewhere
+        return pair.identifier and not pair.elsewhere and bool(pair.authors)
     if pair.located:
         return pair.authors is not False or (pair.titles >= Titles.EXTENDED and pair.specific)
+    apart = pair.elsewhere or pair.identifiers_differ
+    # Elsewhere in one journal is another version, or a slip. In another, it is a second report.
+    if apart and (pair.journal is False or pair.titles < Titles.EXTENDED):
+        return False
     if pair.authors is False:
         return pair.titles is Titles.SAME and bool(pair.journal) and pair.specific
     if pair.titles < Titles.RESPELT:
@@ -128,9 +132,6 @@ def _is_worth_a_look(pair: Evidence) -> bool:
         alike = pair.abstract_similarity > 0.8 or (pair.authors and pair.abstract is not False)
         if not alike:
             return False
-    if not (pair.elsewhere or pair.identifiers_differ):
+    if not apart:
         return pair.specific or bool(pair.titles is Titles.SAME and pair.authors and pair.year)
-    # Elsewhere in one journal is another version, or a slip. In another, it is a second report.
-    if pair.journal is False or pair.titles < Titles.EXTENDED:
-        return False
     return pair.specific or (pair.titles is Titles.SAME and pair.abstract_similarity > 0.6)
