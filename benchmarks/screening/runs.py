@@ -94,6 +94,7 @@ def _ranker_digest():
     parts = (
         "features/default/*.py",
         "classifiers/warm_svm.py",
+        "classifiers/dual_descent.py",
         "strategies/scouting.py",
         "loop.py",
     )

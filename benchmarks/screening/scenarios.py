@@ -50,11 +50,11 @@ def random_order(review):
     return [run_in_order(review, rng.permutation(len(truth)), truth, truth, 0) for _ in range(20)]
 
 
-def _with_second_cluster(review, irrelevant_each):
+def _with_second_cluster(review, irrelevant_each, name=None):
     """A sixth of the relevant records come from a review on another subject."""
     records, truth = review.load()
     medical = review.family not in ("Hall_2012", "Kitchenham_2010")
-    name = "Kitchenham_2010" if medical else "Wallace_COPD"
+    name = name or ("Kitchenham_2010" if medical else "Wallace_COPD")
     others, other_truth = next(one for one in suite("core") if one.name == name).load()
     count = min(-(-truth.sum() // 5), other_truth.sum())
     added = np.append(
@@ -72,6 +72,18 @@ def second_cluster(review):
 @stored
 def second_cluster_among_its_like(review):
     return _with_second_cluster(review, 5)
+
+
+@stored
+def second_cluster_from_any_subject(review):
+    """As the last, but from a review drawn at random."""
+    rng = review.rng()
+    donors = [
+        one
+        for one in suite("core")
+        if one.fold != review.fold and one.load()[1].sum() >= 40 and "Cohen" not in one.name
+    ]
+    return _with_second_cluster(review, 5, donors[rng.integers(len(donors))].name)
 
 
 @stored

@@ -130,6 +130,9 @@ def _guards():
         "a second cluster among five times as many irrelevant records like it": Outcome(
             scenarios.second_cluster_among_its_like()
         ),
+        "the same, from a review drawn at random": Outcome(
+            scenarios.second_cluster_from_any_subject()
+        ),
         "a reviewer who errs on 5% of decisions": Outcome(scenarios.erring_reviewer()),
         "30% of the records imported with labels": Outcome(scenarios.imported_labels()),
         "a search added late, judged alone": Outcome(scenarios.late_search()),

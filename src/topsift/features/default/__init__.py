@@ -20,11 +20,12 @@ from topsift.features.cache import Arrays, cached
 from topsift.features.default import likeness, word_prior
 from topsift.features.default.blocks import Block, Counts, Vocabulary
 from topsift.features.default.lexicon import Lexicon
+from topsift.features.default.neighbourhoods import Neighbourhoods
 from topsift.features.default.terms import Stems, terms_by_block
 from topsift.records import Record
 
 # Raise this with any change to what the features hold: it is part of the cache key.
-VERSION = 4
+VERSION = 5
 DENSE_COLUMNS = 2 + likeness.COLUMNS
 BLOCK_WEIGHTS = {"words": 0.35, "pairs": 0.45, "title": 0.1, "keywords": 0.12, "keyword_words": 0.1}
 INTERCEPT = 0.3
@@ -106,7 +107,7 @@ def _rows(
     }
     sample_years = np.concatenate([chunk[::step] for chunk in years])
     alike = likeness.Likeness(samples, sample_years, vocabularies)
-    neighbourhoods = likeness.Neighbourhoods(alike.columns(samples, sample_years))
+    neighbourhoods = Neighbourhoods(blocks["words"].weigh(samples["words"]))
     prior_weights = word_prior.column_weights(prior, words.hashes)
     prior_mean = (word_prior.presence(samples["words"]) @ prior_weights).mean()
     del samples
@@ -116,9 +117,9 @@ def _rows(
         dense[:, 0] = word_prior.presence(chunk["words"]) @ prior_weights - prior_mean
         dense[:, 1] = INTERCEPT
         dense[:, 2:] = alike.columns(chunk, chunk_years)
-        sparse = [block.weigh(chunk[name]) for name, block in blocks.items()]
-        rows = hstack([_stored_in_full(dense), *sparse], format="csr")
-        yield rows, neighbourhoods.of(dense[:, 2:])
+        sparse = {name: block.weigh(chunk[name]) for name, block in blocks.items()}
+        rows = hstack([_stored_in_full(dense), *sparse.values()], format="csr")
+        yield rows, neighbourhoods.of(sparse["words"])
 
 
 def _stored_in_full(dense: Scores) -> csr_array:

@@ -101,6 +101,10 @@ def scale_rows(rows: csr_array, factors: Scores) -> csr_array:
     return csr_array((values, rows.indices, rows.indptr), rows.shape)
 
 
+def unit_rows(rows: csr_array) -> csr_array:
+    return scale_rows(rows, 1 / lengths(rows).clip(min=1e-9))
+
+
 class Block:
     """Weighs a vocabulary's terms so that a typical record's squared length is `weight`.
 

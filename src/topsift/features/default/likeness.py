@@ -13,8 +13,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from topsift.arrays import Rows, Scores
-from topsift.features.default.blocks import Vocabulary, lengths, scale_columns, scale_rows
+from topsift.arrays import Scores
+from topsift.features.default.blocks import Vocabulary, scale_columns, unit_rows
 
 # Term frequencies by block, a row a record.
 Frequencies = Mapping[str, csr_array]
@@ -22,7 +22,6 @@ Frequencies = Mapping[str, csr_array]
 COLUMNS = 158
 LANDMARKS = 512
 YEAR_WEIGHT = 0.05
-MOST_NEIGHBOURHOODS, LEAST_MEAN_NEIGHBOURS = 60, 25
 
 
 @dataclass(frozen=True)
@@ -80,22 +79,6 @@ class Likeness:
         return kernel
 
 
-class Neighbourhoods:
-    """Groups round records that lie as far apart as can be, so that an odd few get their own."""
-
-    def __init__(self, sample: Scores) -> None:
-        count = min(MOST_NEIGHBOURHOODS, len(sample) // LEAST_MEAN_NEIGHBOURS + 1)
-        squares, distances, chosen = (sample**2).sum(axis=1), np.full(len(sample), np.inf), [0]
-        while len(chosen) < count:
-            last = chosen[-1]
-            distances = np.minimum(distances, squares - 2 * (sample @ sample[last]) + squares[last])
-            chosen.append(int(distances.argmax()))
-        self._centres, self._squares = sample[chosen], squares[chosen]
-
-    def of(self, columns: Scores) -> Rows:
-        return (2 * columns @ self._centres.T - self._squares).argmax(axis=1)
-
-
 class _Space:
     """Latent semantic analysis by subspace iteration (Halko et al. 2011)."""
 
@@ -119,5 +102,4 @@ class _Space:
         return points / np.linalg.norm(points, axis=1, keepdims=True).clip(min=1e-3)
 
     def _unit_rows(self, frequencies: csr_array) -> csr_array:
-        rows = scale_columns(frequencies, self._idf)
-        return scale_rows(rows, 1 / lengths(rows).clip(min=1e-9))
+        return unit_rows(scale_columns(frequencies, self._idf))
