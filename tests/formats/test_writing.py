@@ -20,7 +20,7 @@ AWKWARD = [
     *" \n;,\\{}\"'%$&~^_#=+-@|",
     *("and", "<i>", "&amp;", "_x000D_", "``", "--", "\\;", "ASReview_relevant"),
     *("\nER  - \n", "\nTY  - JOUR", "\n@misc{a,"),
-    *("topsift_decision: include", "NA", "12", "é", "😀", "\u2028", "\x0b", "\xa0"),
+    *("topsift_decision: include", "NA", "12", "é", "😀", "\u2028", "\x0b", "\xa0", "a\ufeff"),
 ]
 free_text = st.lists(
     st.sampled_from(AWKWARD) | st.text(st.characters(exclude_categories=["Cs", "Cc"]), max_size=4),

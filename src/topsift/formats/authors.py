@@ -9,29 +9,36 @@ from topsift.formats import values
 _INITIALS = re.compile(r"(?:[^\W\d_a-z](?:[a-z]?\.)?[ -]?){1,5}")
 _SUFFIX = re.compile(r"(?:Jr|Sr|2nd|3rd|II|III|IV)\.?")
 # EndNote's line breaks, once lost, leave "Hu X.Yu S. P.Fraser J. L."
-_RUN_TOGETHER = re.compile(r"(?<=[ .-][A-Z]\.)(?=[^\W\d_][^\W\d_.]|[A-Z]['’])")
+_RUN_TOGETHER = re.compile(r"\.(?<=[ .-][A-Z]\.)(?=[^\W\d_][^\W\d_.]|[A-Z]['’])")
 _SCOPUS_ID = re.compile(r" \(\d{6,}\)$")
-_NOBODY = frozenset({"[No author name available]", "et al", "et al.", "others", "..."})
-
-
-def name(text: str) -> str:
-    text = values.prose(text).strip(",; ")
-    if text.endswith(")"):
-        text = _SCOPUS_ID.sub("", text)
-    return "" if text in _NOBODY else text
+_NOBODY = {"", "[No author name available]", "et al", "et al.", "others", "..."}
 
 
 def one_per_line(text: str) -> list[str]:
     """The names under a tag that should hold one, but in some files holds several."""
-    parts = values.terms(text) if ";" in text or "\n" in text else [text]
-    return list(filter(None, map(name, parts)))
+    return _names(_listed(text) if ";" in text or "\n" in text else [values.prose(text)])
 
 
 def in_one_cell(text: str) -> list[str]:
-    parts = values.terms(text)
-    if len(parts) == 1:
-        parts = _split(parts[0])
-    return list(filter(None, map(name, parts)))
+    parts = _listed(text)
+    return _names(_split(parts[0]) if len(parts) == 1 else parts)
+
+
+def _listed(text: str) -> list[str]:
+    # Not `values.terms`: few names recur, so remembering them would only cost time.
+    parts = map(values.prose, values.items(text))
+    return [part for part in parts if part and part not in values.MISSING]
+
+
+def _names(parts: list[str]) -> list[str]:
+    names = []
+    for part in parts:
+        name = part.strip(",; ")
+        if ")" in name:
+            name = _SCOPUS_ID.sub("", name)
+        if name not in _NOBODY:
+            names.append(name)
+    return names
 
 
 def _split(text: str) -> list[str]:
@@ -40,8 +47,10 @@ def _split(text: str) -> list[str]:
     if len(parts) > 1 and "," not in text and any(len(part.split()) > 5 for part in parts):
         return [text]  # an organisation
     if len(parts) == 1 and not _INITIALS.fullmatch(text.partition(".")[0]):
-        parts = _RUN_TOGETHER.split(text)
+        parts = _RUN_TOGETHER.sub(".\n", text).split("\n")
     if len(parts) > 1 and parts[0].count(",") < 2 and "," in parts[-1]:
+        return parts
+    if "," not in text:
         return parts
     return [found for part in parts for found in _split_commas(part)]
 

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from topsift.formats import authors, values
 from topsift.formats.reading import Entries, Fields
 from topsift.records import Record, Screening
 
-TEXT_FIELDS = (
-    "title", "abstract", "doi", "journal", "volume", "issue", "pages", "pmid", "url", "language",
-)  # fmt: skip
 LIST_FIELDS = ("authors", "keywords", "publication_types")
 MAPPABLE = (
     "title", "abstract", "authors", "keywords", "year", "doi", "journal", "volume", "issue",
     "pages", "pmid", "url", "language", "publication_types",
 )  # fmt: skip
+TEXT_FIELDS = tuple(name for name in MAPPABLE if name not in (*LIST_FIELDS, "year"))
 
 # The first value that parses is taken; the others stay among the record's extra fields.
 _PARSERS: dict[str, Callable[[str], Any]] = {
@@ -31,10 +31,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "doi": values.doi,
     "pmid": values.pmid,
 }
-
-
-def _one_term_per_line(name: str, text: str) -> list[str]:
-    return values.terms(text)
+_terms = values.remembered(values.terms)
 
 
 @dataclass(frozen=True)
@@ -47,12 +44,12 @@ class Dialect:
 
     names: Mapping[str, tuple[str, ...]]
     split_authors: Callable[[str], list[str]] = authors.one_per_line
-    split_terms: Callable[[str, str], list[str]] = _one_term_per_line
+    # For the names whose keywords are not separated in the usual way.
+    split_terms: Mapping[str, Callable[[str], list[str]]] = field(default_factory=dict)
     # Put before a kept tag, which would otherwise be mistaken for the RIS tag of the same letters.
     prefix: str = ""
     # Puts right what a table of names cannot express.
     adjust: Callable[[Fields], None] | None = None
-    _kept_names: dict[str, str] = field(default_factory=dict, init=False, compare=False)
 
     def with_names(self, chosen: Mapping[str, str]) -> Dialect:
         """This dialect, with the user's choice of name for some fields."""
@@ -63,72 +60,89 @@ class Dialect:
         return replace(self, names=names | {role: (name,) for role, name in chosen.items()})
 
     @cached_property
+    def _sources(self) -> dict[str, tuple[str, ...]]:
+        return dict.fromkeys((*MAPPABLE, "last_page", "links"), ()) | dict(self.names)
+
+    @cached_property
     def _parsers(self) -> list[tuple[str, tuple[str, ...], Callable[[str], Any]]]:
         return [(r, self.names[r], parse) for r, parse in _PARSERS.items() if self.names.get(r)]
+
+    @cached_property
+    def _kept_name(self) -> Callable[[str], str]:
+        return values.remembered(lambda name: self.prefix + name if len(name) < 5 else name)
 
     def build(self, fields: Fields) -> Record:
         """Make a record, using up `fields`."""
         if self.adjust:
             self.adjust(fields)
-        names, record = self.names, Record()
+        names, record = self._sources, Record()
         for role, known, parse in self._parsers:
             if found := _take(fields, known, parse):
                 setattr(record, role, found)
         if not record.doi:
-            record.doi = _peek(fields, names.get("links", ()), values.linked_doi) or ""
+            record.doi = _take(fields, names["links"], values.linked_doi, _always) or ""
         if record.pages and "-" not in record.pages:
-            last = _take(fields, names.get("last_page", ()), values.pages)
+            last = _take(fields, names["last_page"], values.pages)
             if last and last != record.pages:
                 record.pages += "-" + last
-        # A full date, or a list of links, says more than the record holds, so it is kept as well.
-        record.year = _take(fields, names.get("year", ()), values.year, longest=7)
-        record.url = _take(fields, names.get("url", ()), values.url, whole=True) or ""
-        for name in names.get("abstract", ()):
+        record.year = _take(fields, names["year"], values.year, _is_full_date)
+        record.url = _take(fields, names["url"], values.url, operator.ne) or ""
+        for name in names["abstract"]:
             if name in fields and not record.abstract:
-                parts = dict.fromkeys(map(values.abstract, fields.pop(name)))
-                record.abstract = " ".join(filter(None, parts))
-        for name in names.get("authors", ()):
+                record.abstract = _abstract(fields.pop(name))
+        for name in names["authors"]:
             if name in fields and not record.authors:
                 for text in fields.pop(name):
                     record.authors += self.split_authors(text)
-        record.keywords = self._terms(fields, names.get("keywords", ()))
-        record.publication_types = self._terms(fields, names.get("publication_types", ()))
+        if names["keywords"]:
+            record.keywords = self._terms(fields, names["keywords"])
+        if names["publication_types"]:
+            record.publication_types = self._terms(fields, names["publication_types"])
         for name, texts in fields.items():
-            if texts and (kept := list(filter(None, map(values.tidy_lines, texts)))):
-                record.extra[self._kept_name(name) if self.prefix else name] = kept
+            if texts and (kept := values.tidy_each(texts)):
+                record.extra[self._kept_name(name)] = kept
         return record
 
     def _terms(self, fields: Fields, names: Iterable[str]) -> list[str]:
         found: list[str] = []
         for name in names:
-            for text in fields.pop(name, ()):
-                found += self.split_terms(name, text)
+            if name in fields:
+                found += chain.from_iterable(
+                    map(self.split_terms.get(name, _terms), fields.pop(name))
+                )
         return list(dict.fromkeys(found)) if len(found) > 1 else found
-
-    def _kept_name(self, name: str) -> str:
-        return self._kept_names.setdefault(name, self.prefix + name if len(name) < 5 else name)
 
 
 def _take(
     fields: Fields,
     names: Iterable[str],
     parse: Callable[[str], Any],
-    longest: int | None = None,
-    whole: bool = False,
+    says_more: Callable[[str, Any], bool] | None = None,
 ) -> Any:
+    """The first value that parses. Its text is used up, unless that says more than the value."""
     for name in names:
         if name in fields:
             texts = fields[name]
             for text in texts:
                 if found := parse(text):
-                    if not (longest and len(text) > longest) and not (whole and text != found):
+                    if not (says_more and says_more(text, found)):
                         texts.remove(text)
                     return found
     return None
 
 
-def _peek(fields: Fields, names: Iterable[str], parse: Callable[[str], Any]) -> Any:
-    return _take(fields, names, parse, longest=1)
+def _always(text: str, value: object) -> bool:
+    return True
+
+
+def _is_full_date(text: str, year: int) -> bool:
+    return len(text) > len("2021///")
+
+
+def _abstract(texts: list[str]) -> str:
+    if len(texts) == 1:
+        return values.abstract(texts[0])
+    return " ".join(filter(None, dict.fromkeys(map(values.abstract, texts))))
 
 
 def names_of(**roles: str) -> dict[str, tuple[str, ...]]:

@@ -9,6 +9,7 @@ import json
 import math
 import re
 from collections.abc import Iterable
+from sys import intern
 from typing import Any
 
 from topsift.formats import values
@@ -124,6 +125,6 @@ def build(fields: Fields) -> Record:
     overflow = take_overflow(fields)
     named = [(name.removeprefix(ORIGINAL), texts) for name, texts in fields.items()]
     for name, texts in (*named, *overflow.items()):
-        if kept := list(filter(None, map(values.tidy_lines, texts))):
-            record.extra.setdefault(name, []).extend(kept)
+        if kept := values.tidy_each(texts):
+            record.extra.setdefault(intern(name), []).extend(kept)
     return record

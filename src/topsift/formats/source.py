@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import gzip
 import io
+import re
 import struct
 import zipfile
 import zlib
@@ -27,8 +28,9 @@ BLOCK = 2**18
 UNPACKING_ERRORS = (
     OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, struct.error,
 )  # fmt: skip
-# Stands for bytes that cannot be decoded, as U+FFFD may have been in the file already.
-_LOST, _MARK_LOST = "\ufdd0", "topsift-mark-lost"
+_MARKS = re.compile("^\ufeff+", re.MULTILINE)
+# Stands for bytes that cannot be decoded. Unlike U+FFFD, it cannot have been in the file already.
+_LOST, _MARK_LOST = "\ud800", "topsift-mark-lost"
 codecs.register_error(_MARK_LOST, lambda error: (_LOST, error.end))  # type: ignore[attr-defined]
 
 
@@ -119,10 +121,7 @@ class Source:
         return next(self._decoded()).replace("\ufeff", "")
 
     def texts(self) -> Iterator[tuple[int, str]]:
-        """The text in blocks, each with its first line, and with every line end as a newline.
-
-        Byte-order marks go, as joined files have them midway.
-        """
+        """The text in blocks, each with its first line, and with every line end as a newline."""
         line, code_page = 1, CODE_PAGES.get(self.encoding)
         for text in self._decoded():
             if code_page and (position := doubtful_letter(text, self.encoding)) is not None:
@@ -134,7 +133,7 @@ class Source:
                     if _LOST in part:
                         self.report(number, cause)
                 text = text.replace(_LOST, "\ufffd")
-            yield line, text.replace("\ufeff", "")
+            yield line, text
             line += text.count("\n")
 
     def _report_guess(self, line: int, text: str, position: int, code_page: str) -> None:
@@ -145,23 +144,22 @@ class Source:
             " wrong, save it as UTF-8 and import that",
         )
 
-    def whole_lines(self) -> Iterator[tuple[int, str]]:
-        """Like `texts`, but no line is split between two blocks."""
-        number, rest = 1, ""
+    def lines(self) -> Iterator[str]:
+        """Each line with its newline. Byte-order marks go, as joined files have them midway."""
+        texts = (_MARKS.sub("", text) if "\ufeff" in text else text for text in self._whole_lines())
+        return chain.from_iterable(map(io.StringIO, texts))
+
+    def _whole_lines(self) -> Iterator[str]:
+        rest = ""
         for number, text in self.texts():
             end = text.rfind("\n") + 1
             if len(rest) + (text.find("\n") if end else len(text)) >= limits.MAX_RECORD:
                 raise self.error(limits.RECORD_TOO_LONG, number)
             if end:
-                yield number, rest + text[:end]
+                yield rest + text[:end]
                 rest = ""
             rest += text[end:]
-        if rest:
-            yield number, rest
-
-    def lines(self) -> Iterator[str]:
-        """Each line with its newline."""
-        return chain.from_iterable(io.StringIO(text) for _, text in self.whole_lines())
+        yield rest
 
 
 @contextmanager

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import html.entities
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from typing import TypeVar
 from urllib.parse import unquote
+
+Value = TypeVar("Value")
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff\ufffe\uffff\ud800-\udfff]")
 # Only known tags count as markup, so that "p<0.05 and n>30" or "a<b and c>d" stays whole.
@@ -21,7 +24,7 @@ _INLINE_TAG = re.compile(
     re.IGNORECASE,
 )
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
-_MISSING = frozenset({"NA", "N/A", "n/a", "nan", "NaN", "NULL", "null", "None", "#N/A", "-"})
+MISSING = frozenset({"NA", "N/A", "n/a", "nan", "NaN", "NULL", "null", "None", "#N/A", "-"})
 _NO_ABSTRACT = re.compile(
     r"\W*(?:no abstract(?: is)?(?: available| provided| found)?(?: for this \w+)?"
     r"|(?:abstract )?(?:not |un)available|n/?a|nan|none|null)?\W*",
@@ -32,6 +35,7 @@ _EBSCO_NOTICE = re.compile(
 )
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d|21\d\d)(?:[01]\d(?:[0-3]\d)?)?(?!\d)")
 _DOI = re.compile(r"(?<!\d)10\.\d{4,9}(?:\.\d+){0,3} ?/ ?\S+")
+_CLEAN_DOI = re.compile(r"10\.\d{4,9}/[\w()./-]*\w", re.ASCII)
 _DOI_LINK = re.compile(r"\s*(?:10\.|doi\b|https?://[\w.-]*doi[.-]org)", re.IGNORECASE)
 _PMID = re.compile(
     r"(?:(?:pmid|pubmed|medline)\W{0,2})?(\d{1,8}|\d\d?(?:[., ]\d{3}){2})(?:\.0)?(?: \[.*)?",
@@ -41,6 +45,24 @@ _PAGE_DASH = re.compile(r" ?[-‐‑‒–—−]+ ?")
 # A separator inside brackets belongs to the term: t(9;22), aspirin (drug therapy, oral).
 _SEMICOLON = re.compile(r";(?![^()]{0,200}\))")
 _COMMA = re.compile(r",(?![^()]{0,200}\))(?!\d)")
+
+
+class _Memo(dict[str, Value]):
+    def __init__(self, parse: Callable[[str], Value]) -> None:
+        self._parse = parse
+
+    def __missing__(self, text: str) -> Value:
+        value = self._parse(text)
+        if len(text) < 200:
+            if len(self) >= 2**15:
+                self.clear()
+            self[text] = value
+        return value
+
+
+def remembered(parse: Callable[[str], Value]) -> Callable[[str], Value]:
+    """Short texts that recur, such as keywords and journals, are parsed and stored only once."""
+    return _Memo(parse).__getitem__
 
 
 def tidy(text: str) -> str:
@@ -62,6 +84,15 @@ def tidy_lines(text: str) -> str:
     return "\n".join(filter(None, map(tidy, text.split("\n"))))
 
 
+def tidy_each(texts: list[str]) -> list[str]:
+    """`tidy_lines` of each text, without those that are then empty."""
+    # Nearly all are tidy already, which one look at them all shows. An empty one leaves two spaces.
+    whole = f" {' '.join(texts)} "
+    if whole.isprintable() and "  " not in whole:
+        return texts
+    return list(filter(None, map(tidy_lines, texts)))
+
+
 def unescape(text: str) -> str:
     return _ENTITY.sub(_character, text) if "&" in text else text
 
@@ -74,21 +105,17 @@ def _character(entity: re.Match[str]) -> str:
 
 def prose(text: str) -> str:
     """Text without HTML markup."""
-    text = unescape(text)
+    if "&" in text:
+        text = unescape(text)
     if "<" in text and ">" in text:
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text))
     return tidy(text)
 
 
-@lru_cache(maxsize=2**14)
-def _shared_term(text: str) -> str:
-    text = prose(text)
-    return "" if text in _MISSING else text
-
-
+@remembered
 def term(text: str) -> str:
-    """A short value. Those that recur, such as keywords and journals, share one string."""
-    return _shared_term(text) if len(text) < 200 else prose(text)
+    text = prose(text)
+    return "" if text in MISSING else text
 
 
 def abstract(text: str) -> str:
@@ -98,6 +125,7 @@ def abstract(text: str) -> str:
     return "" if len(text) < 60 and _NO_ABSTRACT.fullmatch(text) else text
 
 
+@remembered
 def year(text: str) -> int | None:
     if len(text) == 5 and text[1] in ",. \xa0":  # a spreadsheet's thousands separator
         text = text[0] + text[2:]
@@ -106,6 +134,8 @@ def year(text: str) -> int | None:
 
 
 def doi(text: str) -> str:
+    if _CLEAN_DOI.fullmatch(text):
+        return text.lower()
     match = _DOI.search(tidy(unescape(unquote(text) if "%" in text else text)))
     if not match:
         return ""
@@ -123,6 +153,7 @@ def pmid(text: str) -> str:
     return re.sub("[., ]", "", match[1]).lstrip("0") if match else ""
 
 
+@remembered
 def number(text: str) -> str:
     """A volume or an issue, which a data frame may have turned from 12 into 12.0."""
     text = term(text)
@@ -130,6 +161,9 @@ def number(text: str) -> str:
 
 
 def pages(text: str) -> str:
+    first, _, last = text.partition("-")
+    if first.isalnum() and last.isalnum():
+        return text
     text = number(text)
     return text if text.isalnum() else _PAGE_DASH.sub("-", text).strip("-")
 
@@ -140,19 +174,26 @@ def url(text: str) -> str:
 
 
 def terms(text: str, commas: bool = False) -> list[str]:
-    """A list's terms. Commas separate only where nothing else does, as MeSH terms hold them."""
+    return list(filter(None, map(term, items(text, commas))))
+
+
+def loose_terms(text: str) -> list[str]:
+    """Terms that commas may separate. A single comma is likelier that of "Pain, Chronic"."""
+    return terms(text, commas=text.count(",") > 1)
+
+
+def items(text: str, commas: bool = False) -> list[str]:
+    """Split a list. Commas separate only where nothing else does, as MeSH terms hold them."""
     text = unescape(text)
-    if text.startswith("['") and text.endswith("']"):  # a list as pandas prints it
-        parts = re.split(r"""['"], ['"]""", text[2:-2])
-    elif "\n" in text:
-        parts = [part for line in text.split("\n") for part in _split_semicolons(line)]
-    elif ";" in text:
-        parts = _split_semicolons(text)
-    elif "|" in text:
-        parts = text.split("|")
-    else:
-        parts = _COMMA.split(text) if commas else [text]
-    return list(filter(None, map(term, parts)))
+    if text.startswith("['") and text.endswith("']"):  # as pandas prints it
+        return re.split(r"""['"], ['"]""", text[2:-2])
+    if "\n" in text:
+        return [part for line in text.split("\n") for part in _split_semicolons(line)]
+    if ";" in text:
+        return _split_semicolons(text)
+    if "|" in text:
+        return text.split("|")
+    return _COMMA.split(text) if commas else [text]
 
 
 def _split_semicolons(text: str) -> list[str]:

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from sys import intern
 
-from topsift.formats import latex, limits, native
+from topsift.formats import latex, limits, native, values
 from topsift.formats.dialect import Dialect, Parsed, names_of
 from topsift.formats.reading import Entries, Fields
 from topsift.formats.source import Source
-from topsift.formats.values import terms
 
 # The name under which Topsift writes each field.
 OWN_NAMES = {
@@ -43,26 +43,25 @@ _TYPES = {
     "mastersthesis": "Thesis", "thesis": "Thesis", "techreport": "Report", "report": "Report",
 }  # fmt: skip
 
-DIALECT = Dialect(
-    names_of(
-        title="title chapter booktitle",
-        abstract="abstract abstractnote",
-        authors="author authors editor",
-        keywords="author_keywords keywords keyword keywords-plus mesh",
-        year="year date issue_date",
-        doi="doi",
-        links="url ee note",
-        journal="journal journaltitle booktitle",
-        volume="volume",
-        issue="number issue",
-        pages="pages",
-        pmid="pmid pubmed_id pubmed-id",
-        url="url ee link",
-        language="language langid",
-        publication_types="document_type type",
-    ),
-    split_terms=lambda name, text: terms(text.replace("\n", " "), commas=True),
+_NAMES = names_of(
+    title="title chapter booktitle",
+    abstract="abstract abstractnote",
+    authors="author authors editor",
+    keywords="author_keywords keywords keyword keywords-plus mesh",
+    year="year date issue_date",
+    doi="doi",
+    links="url ee note",
+    journal="journal journaltitle booktitle",
+    volume="volume",
+    issue="number issue",
+    pages="pages",
+    pmid="pmid pubmed_id pubmed-id",
+    url="url ee link",
+    language="language langid",
+    publication_types="document_type type",
 )
+_LISTS = (*_NAMES["keywords"], *_NAMES["publication_types"])
+DIALECT = Dialect(_NAMES, split_terms=dict.fromkeys(_LISTS, partial(values.terms, commas=True)))
 
 
 def parse(source: Source) -> Parsed:

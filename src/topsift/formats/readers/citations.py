@@ -15,29 +15,26 @@ from topsift.formats.source import Source
 @dataclass(frozen=True)
 class Tagged:
     format: str
-    # Lines that show the format, all of which must be near the start of the file.
+    # The starts of lines that show the format, all of which must be near the start of the file.
     signs: tuple[str, ...]
     layout: Layout
     dialect: Dialect
 
     def position(self, head: str) -> int | None:
         """Where the first sign of this format stands, if the text has them all."""
-        found = [re.search(sign, head, re.MULTILINE) for sign in self.signs]
-        return min(match.start() for match in found if match) if all(found) else None
+        starts = []
+        for sign in self.signs:
+            # A search for the newline is much quicker than trying "^" at every character.
+            if not (found := re.search(f"\n{sign}", f"\n{head}", re.MULTILINE)):
+                return None
+            starts.append(found.start())
+        return min(starts)
 
     def parse(self, source: Source) -> Parsed:
         return Parsed(self.format, entries(source, self.layout), self.dialect)
 
 
-def _unwrap(fields: Fields, keep: frozenset[str] = frozenset()) -> None:
-    """In formats that wrap at a fixed width, a line break means nothing."""
-    for tag, texts in fields.items():
-        if (len(texts) > 1 or (texts and "\n" in texts[0])) and tag not in keep:
-            fields[tag] = [text.replace("\n", " ") for text in texts]
-
-
 def _adjust_medline(fields: Fields) -> None:
-    _unwrap(fields)
     identifiers = (*fields.get("LID", ()), *fields.get("AID", ()))
     if dois := [text for text in identifiers if text.endswith("[doi]")]:
         fields["doi"] = dois[:1]
@@ -47,12 +44,13 @@ def _adjust_medline(fields: Fields) -> None:
 
 MEDLINE = Tagged(
     "MEDLINE",
-    (r"^(?:PMID ?- ?\d|OWN - )",),
+    (r"(?:PMID ?- ?\d|OWN - )",),
     Layout(
         # Tags are padded to four characters. Text pasted from a web page loses the padding.
         re.compile(r"([A-Z][A-Z0-9]{1,3})[ \xa0]{0,2}[-–](?:\s|$|(?<=PMID-))"),
         starts=frozenset({"PMID", "OWN"}),
         once=frozenset({"TI", "DP"}),
+        wraps=True,
     ),
     Dialect(
         names_of(
@@ -92,28 +90,22 @@ WEB_OF_SCIENCE_NAMES = names_of(
     language="LA",
     publication_types="DT",
 )
-_ONE_PER_LINE = frozenset({"AF", "AU", "CA", "GP", "BF", "BA", "BE", "CR", "C1", "MH"})
 WEB_OF_SCIENCE = Tagged(
     "Web of Science",
-    (r"^(?:PT [A-Z]\s*$|FN (?:Clarivate|Thomson|ISI))", r"^(?:AU|TI|AF) [^ -]"),
+    (r"(?:PT [A-Z]\s*$|FN (?:Clarivate|Thomson|ISI))", r"(?:AU|TI|AF) [^ -]"),
     Layout(
         re.compile(r"(?!EF|FN|VR)(?:null)?([A-Z][A-Z0-9])(?:\s|$)"),
         starts=frozenset({"PT"}),
         last="ER",
+        wraps=True,
+        lists=frozenset({"AF", "AU", "CA", "GP", "BF", "BA", "BE", "CR", "C1", "MH"}),
     ),
-    Dialect(
-        WEB_OF_SCIENCE_NAMES, prefix="WoS ", adjust=lambda fields: _unwrap(fields, _ONE_PER_LINE)
-    ),
+    Dialect(WEB_OF_SCIENCE_NAMES, prefix="WoS "),
 )
-
-
-def _commas_too(name: str, text: str) -> list[str]:
-    return values.terms(text, commas=name in ("%K", "K1") and text.count(",") > 1)
-
 
 ENDNOTE = Tagged(
     "EndNote tagged",
-    (r"^%[0A-Z] \S", r"^%T \S", r"^%[0ADJBUX] \S"),
+    (r"%[0A-Z] \S", r"%T \S", r"%[0ADJBUX] \S"),
     Layout(
         re.compile(r"(%[^\sa-z])(?:\s|$)"),
         starts=frozenset({"%0", "%T"}),
@@ -136,13 +128,13 @@ ENDNOTE = Tagged(
             language="%G",
             publication_types="%0 %9",
         ),
-        split_terms=_commas_too,
+        split_terms={"%K": values.loose_terms},
     ),
 )
 
 REFWORKS = Tagged(
     "RefWorks tagged",
-    (r"^RT [A-Z]\w", r"^T1 [^ -]"),
+    (r"RT [A-Z]\w", r"T1 [^ -]"),
     Layout(
         re.compile(r"([A-Z][A-Z0-9]|PMID|PMCID)(?:\s|$)"),
         starts=frozenset({"RT"}),
@@ -167,14 +159,14 @@ REFWORKS = Tagged(
             language="LA",
             publication_types="RT",
         ),
-        split_terms=_commas_too,
+        split_terms={"K1": values.loose_terms},
         prefix="RefWorks ",
     ),
 )
 
 COCHRANE = Tagged(
     "Cochrane Library text",
-    (r"^Record #\d+ of \d+", r"^ID: ", r"^TI: "),
+    (r"Record #\d+ of \d+", r"ID: ", r"TI: "),
     Layout(re.compile(r"([A-Z]{2,3}):(?:\s|$)"), starts=frozenset({"ID"}), once=frozenset({"TI"})),
     Dialect(
         names_of(
@@ -199,7 +191,6 @@ COCHRANE = Tagged(
 
 
 def _adjust_ovid(fields: Fields) -> None:
-    _unwrap(fields)
     if "medline" in " ".join(fields.get("DB", ())).lower() and "UI" in fields:
         fields.setdefault("PM", fields["UI"][:1])
     if "SO" in fields:  # "Journal. 12(3):45-67, 2020 Mar."
@@ -215,11 +206,12 @@ _OVID_SOURCE = re.compile(
 _OVID_YEAR = re.compile(r"(?<=[ (])(?:19|20)\d\d\b(?![-:(])")
 OVID = Tagged(
     "Ovid text",
-    (r"^<\d+[.>]", r"^ ?(?:UI|AN)  - ", r"^ ?TI  - "),
+    (r"<\d+[.>]", r" ?(?:UI|AN)  - ", r" ?TI  - "),
     Layout(
         re.compile(r" ?([A-Z][A-Z0-9])\s\s[-–]\s"),
         starts=frozenset({"VN", "UI"}),
         once=frozenset({"TI", "AN"}),
+        wraps=True,
     ),
     Dialect(
         names_of(

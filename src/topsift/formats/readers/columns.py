@@ -70,10 +70,6 @@ def roles(cells: Sequence[str]) -> set[str]:
     }
 
 
-def _split_terms(name: str, text: str) -> list[str]:
-    return values.terms(text, commas="mesh" not in name.lower() and text.count(",") > 1)
-
-
 def dialect(header: Sequence[str]) -> Dialect:
     by_key: dict[str, list[str]] = {}
     for name in header:
@@ -90,4 +86,5 @@ def dialect(header: Sequence[str]) -> Dialect:
     if len(names["journal"]) > 1:
         names["journal"] = tuple(name for name in names["journal"] if key(name) != "source")
     names["links"] = names["url"]
-    return Dialect(names, authors.in_one_cell, _split_terms)
+    loose = {name: values.loose_terms for name in header if "mesh" not in name.lower()}
+    return Dialect(names, authors.in_one_cell, loose)

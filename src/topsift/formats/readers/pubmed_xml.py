@@ -41,7 +41,7 @@ def _fields(article: Element) -> Fields:
     fields: Fields = {}
     for tag, text in _walk(article):
         if text:
-            fields.setdefault(tag, []).append(text)
+            fields.setdefault(tag, []).append(text.replace("\n", " "))
     if "PG" not in fields and (first := article.findtext(".//Pagination/StartPage")):
         fields["PG"] = [f"{first}-{article.findtext('.//Pagination/EndPage', '')}"]
     return fields

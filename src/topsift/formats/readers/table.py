@@ -42,7 +42,7 @@ def header_score(cells: Sequence[str], chosen: Mapping[str, str]) -> Score:
 
 
 def parse(source: Source, format: str, rows: Iterable[Row], chosen: Mapping[str, str]) -> Parsed:
-    rows = (row for row in rows if any(cell and not cell.isspace() for cell in row[1]))
+    rows = (row for row in rows if any(map(str.strip, row[1])))
     top = list(islice(rows, HEADER_WITHIN))
     if not top:
         raise source.error("the file is empty")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from sys import intern
 
 from topsift.formats import limits
 from topsift.formats.reading import Fields, quoted
@@ -32,6 +31,9 @@ class Layout:
     last: str | None = None
     # Otherwise a blank line ends it, if what follows repeats one of those or of these.
     once: frozenset[str] = frozenset()
+    # Whether lines wrap at a fixed width. A break then means nothing, except under these tags.
+    wraps: bool = False
+    lists: frozenset[str] = frozenset()
 
 
 def entries(source: Source, layout: Layout) -> Iterator[tuple[int, Fields]]:
@@ -45,9 +47,16 @@ def _blocks(source: Source, layout: Layout) -> Iterator[tuple[int, Fields]]:
     fields: Fields = {}
     texts: list[str] = []  # the values of the latest tag
     wrapped: list[str] = []  # the lines that continue its latest value
+    tag = ""
     start = size = 0
     ended = False  # by a blank line, in a format without an end tag
     quiet = True  # stray text is reported once for each gap, and not above the first record
+
+    def unwrap(text: str) -> str:
+        gap = " " if layout.wraps and tag not in layout.lists else "\n"
+        text = gap.join([text, *map(str.strip, wrapped)]).strip()
+        _check_size(source, start, 0, text)
+        return text
 
     for number, line in enumerate(source.lines(), 1):
         size += len(line)
@@ -64,12 +73,12 @@ def _blocks(source: Source, layout: Layout) -> Iterator[tuple[int, Fields]]:
                 quiet = True
             continue
 
-        tag = match[1]
         if wrapped:
-            while last and tag in starts and wrapped and _FILLER.match(wrapped[-1]):
+            while last and match[1] in starts and wrapped and _FILLER.match(wrapped[-1]):
                 wrapped.pop()
-            texts[-1] = _unwrap(source, start, texts[-1], wrapped)
+            texts[-1] = unwrap(texts[-1])
             wrapped = []
+        tag = match[1]
         if tag == last:
             if fields:
                 yield start, fields
@@ -86,10 +95,10 @@ def _blocks(source: Source, layout: Layout) -> Iterator[tuple[int, Fields]]:
             texts = fields[tag]
             texts.append(line[match.end() :].strip())
         else:
-            texts = fields[intern(tag)] = [line[match.end() :].strip()]
+            texts = fields[tag] = [line[match.end() :].strip()]
 
     if wrapped:
-        texts[-1] = _unwrap(source, start, texts[-1], wrapped)
+        texts[-1] = unwrap(texts[-1])
     if fields:
         if last:
             source.report(start, f"the last record has no {last} line; the file may be cut short")
@@ -118,15 +127,8 @@ def _rejoin(
         yield start, record
 
 
-def _unwrap(source: Source, start: int, text: str, wrapped: list[str]) -> str:
-    text = "\n".join([text, *map(str.strip, wrapped)]).strip()
+def _check_size(source: Source, start: int, size: int, text: str) -> None:
     if len(text) > limits.MAX_FIELD:
-        raise source.error(limits.FIELD_TOO_LONG, start)
-    return text
-
-
-def _check_size(source: Source, start: int, size: int, line: str) -> None:
-    if len(line) > limits.MAX_FIELD:
         raise source.error(limits.FIELD_TOO_LONG, start)
     if size > limits.MAX_RECORD:
         raise source.error(limits.RECORD_TOO_LONG, start)
