@@ -51,6 +51,7 @@ REFUSED = {
     "before ASReview 3": archive({"project.json": "{}"}),
     "XML is damaged": SAMPLES["PubMed XML"][:-60].encode(),
     "nested more than": b"<records><record><titles>" + b"<a>" * 10_000,
+    "more than 100 deep": b"<records><record><titles>" + b"<a>" * 200 + b"</a>" * 200,
     "macros expand": b'@string{a="' + b"x" * 900 + b'"}\n@string{b=a#a#a}\n',
     "columns": b"title," + b",".join(b"c%d" % n for n in range(3000)) + b"\nA\n",
 }
@@ -81,7 +82,7 @@ def test_xml_entities_are_never_expanded(load, save, tmp_path, kind):
     book = parts(exported(tmp_path, ".xlsx"))
     sheet = book["xl/worksheets/sheet1.xml"].decode().replace("Eels", "&e;")
     book["xl/worksheets/sheet1.xml"] = sheet.replace("<worksheet", prolog + "<worksheet")
-    with pytest.raises(FileError, match="damaged"):
+    with pytest.raises(FileError, match="entities"):
         load(archive(book))
 
 

@@ -9,6 +9,9 @@ import zipfile
 import openpyxl
 import pytest
 from format_samples import ABSTRACTS, KEYWORDS, SAMPLES, TITLES
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from topsift.errors import FileError
 from topsift.formats import NoTitleColumnError, authors, latex, values
@@ -106,6 +109,39 @@ def test_workbook_values_and_other_sheets(load):
     assert (record.title, record.year, record.volume) == ("1984", 2020, "12")
     assert record.pmid == "99000001"
     assert "Sheet2" in reading.problems[0].cause
+
+
+def test_workbook_cells_of_every_kind(load):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.epoch = CALENDAR_MAC_1904
+    styled = CellRichText("Eels ", TextBlock(InlineFont(i=True), "in vivo"))
+    book.active.append(["Title", "Seen", None, "Share", "Keep", "Failed", "Days"])
+    book.active["AB1"], book.active["AB4"] = "Far", "away"
+    cells = [styled, datetime.datetime(2020, 3, 1, 9, 30), None, 0.25, False, "#REF!", 3]
+    for column, value in enumerate(cells, 1):
+        book.active.cell(4, column, value)
+    book.active["G4"].number_format = '0 "days"'
+    book.save(saved)
+    (record,) = load(saved.getvalue()).records
+    assert record.title == "Eels in vivo"
+    assert record.extra == {
+        "Seen": ["2020-03-01 09:30:00"], "Share": ["0.25"], "Keep": ["False"],
+        "Failed": ["#REF!"], "Days": ["3"], "Far": ["away"],
+    }  # fmt: skip
+
+
+def test_workbook_with_prefixes_and_without_cell_addresses(load):
+    rows = "".join(
+        f'<x:row><x:c/><x:c t="inlineStr"><x:is><x:t>{text}</x:t>'
+        "<x:rPh><x:t>ウナギ</x:t></x:rPh></x:is></x:c></x:row>"
+        for text in ("Title", "Eels")
+    )
+    sheet = f'<x:worksheet xmlns:x="urn:any"><x:sheetData>{rows}</x:sheetData></x:worksheet>'
+    packed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(workbook())) as old, zipfile.ZipFile(packed, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, sheet if name.endswith("sheet1.xml") else old.read(name))
+    assert [record.title for record in load(packed.getvalue()).records] == ["Eels"]
 
 
 def test_quotes_in_an_unquoted_table_swallow_no_row(load):

@@ -14,7 +14,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from topsift.errors import FileError
@@ -68,7 +68,7 @@ class Source:
 
     def unpack(self, stream: IO[bytes] | gzip.GzipFile) -> Source:
         """What a stream packed inside this file holds."""
-        copy = self.cleanup.enter_context(TemporaryFile())  # noqa: SIM115
+        copy = self.cleanup.enter_context(SpooledTemporaryFile(BLOCK))  # noqa: SIM115
         try:
             while block := stream.read(BLOCK):
                 copy.write(block)

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from topsift.formats import limits
 from topsift.formats.dialect import Parsed
-from topsift.formats.readers import asreview, workbook
+from topsift.formats.readers import asreview, workbook, xlsx
 from topsift.formats.reading import listing
 from topsift.formats.source import UNPACKING_ERRORS, Source
 
@@ -27,11 +27,11 @@ def parse(source: Source, chosen: Mapping[str, str], parse_text: TextParser) -> 
         if not inner.magic.startswith(b"PK\x03\x04"):
             return parse_text(inner, chosen)
         book = _open(inner)
-        if "xl/workbook.xml" not in book.namelist():
+        if xlsx.WORKBOOK not in book.namelist():
             raise source.error("this archive holds another; unpack it first")
         return workbook.parse(inner, book, chosen)
 
-    if "xl/workbook.xml" in names:
+    if xlsx.WORKBOOK in names:
         return workbook.parse(source, archive, chosen)
     if "project.json" in names:
         return asreview.parse(source, archive, parse_member)
