@@ -29,14 +29,16 @@ _STYLES = re.compile(
     r"(?:text|math)(?:it|bf|rm|sc|sf|tt|up|sl|cal|bb|normal|su(?:per|b)script)?"
     r"|emph?|it|bf|rm|sc|sf|tt|url|mbox|ensuremath|underline|relax|protect|mkbib\w+"
 )
+# Each branch starts with a fixed character, which lets the search skip ahead.
 _TOKEN = re.compile(
     r"""\\(?:([`'^~=."])|([urHvdckb])(?![A-Za-z]) ?)(?:\{\\?([A-Za-z])\}|\\?([A-Za-z]))"""
-    r"|\\([A-Za-z]+)( ?)|\\(.)|[{}]|(?<=\w\.)~(?=[A-Z])",
+    r"|\\([A-Za-z]+)( ?)|\\(.)|\{|\}|~(?<=\w\.~)(?=[A-Z])",
     re.DOTALL,
 )
 _MATH = re.compile(r"(?<!\\)\$(?=[\\^_{])([^$]{1,200})\$")
 _SCRIPT = re.compile(r"(?<!\\)[_^]")
-_SPECIAL = re.compile(r"[\\{}&%$#_~^]|(?<=[-`'])[-`']")
+# A hyphen or a quote is special only after another, as LaTeX joins the two.
+_SPECIAL = re.compile(r"[-`'\\{}&%$#_~^](?<![^-`'][-`'])(?<!^[-`'])")
 _ESCAPES = {
     "\\": r"{\textbackslash}", "~": r"{\textasciitilde}", "^": r"{\textasciicircum}",
     "{": r"{\textbraceleft}", "}": r"{\textbraceright}", "-": "{-}", "`": "{`}", "'": "{'}",

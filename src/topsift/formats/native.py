@@ -33,6 +33,7 @@ ASREVIEW_LABELS = {"include": 1, "exclude": 0}
 
 _ITEM = re.compile(r"(?:[^\\;]|\\.?)+", re.DOTALL)
 _ESCAPED = re.compile(r"\\([\\;])")
+_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _UNSAFE_IN_JSON = re.compile(r"[\x7f-\x9f\ufeff\ufffe\uffff]|[^\S ]|(?<= ) ")
 
 # Put before the name of an extra column that Topsift or ASReview would take for one of its own.
@@ -42,7 +43,7 @@ CONTINUED = re.compile(r"(.*) \(continued (\d+)\)")
 
 
 def join(items: Iterable[str]) -> str:
-    return "; ".join(item.replace("\\", "\\\\").replace(";", "\\;") for item in items)
+    return "; ".join([item.replace("\\", "\\\\").replace(";", "\\;") for item in items])
 
 
 def split(text: str) -> list[str]:
@@ -79,7 +80,7 @@ def screening_lines(screening: Screening) -> list[tuple[str, str]]:
 
 def to_json(value: object) -> str:
     """JSON on one line, which no tidying of white space can change."""
-    text = json.dumps(value, ensure_ascii=False)
+    text = _JSON.encode(value)
     if text.isprintable() and "  " not in text:
         return text
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

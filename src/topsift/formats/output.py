@@ -81,7 +81,7 @@ def _unwritable(path: StrPath, error: OSError) -> FileError:
 
 def defuse(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    return "'" + text if _FORMULA.match(text) else text
+    return "'" + text if not text[:1].isalnum() and _FORMULA.match(text) else text
 
 
 def restore(text: str) -> str:

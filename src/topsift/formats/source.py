@@ -28,10 +28,10 @@ BLOCK = 2**18
 UNPACKING_ERRORS = (
     OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, struct.error,
 )  # fmt: skip
-_MARKS = re.compile("^\ufeff+", re.MULTILINE)
+_MARKS = re.compile("\ufeff(?<!..)\ufeff*")  # at the start of a line
 # Stands for bytes that cannot be decoded. Unlike U+FFFD, it cannot have been in the file already.
 _LOST, _MARK_LOST = "\ud800", "topsift-mark-lost"
-codecs.register_error(_MARK_LOST, lambda error: (_LOST, error.end))  # type: ignore[attr-defined]
+codecs.register_error(_MARK_LOST, lambda error: (_LOST, error.end))
 
 
 class Source:

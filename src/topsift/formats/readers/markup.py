@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterator
+from itertools import chain
+from operator import itemgetter
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 from xml.parsers.expat import ErrorString
 
@@ -18,6 +20,7 @@ _CONTROLS = re.compile(
 )
 _WITHOUT_CONTROLS = bytes(byte if byte >= 32 or byte in b"\t\n" else 32 for byte in range(256))
 _PROLOG = re.compile(rb"<\?xml[^>]{0,200}>|<!DOCTYPE[^>\[]{0,500}>")
+_children = itemgetter(slice(None))  # much quicker than iterating over an element
 
 
 class DamagedXmlError(FileError):
@@ -85,7 +88,7 @@ def _without_prolog(source: Source, block: str) -> bytes:
 def _too_deep(root: Element) -> bool:
     level = [root]
     for _ in range(limits.MAX_DEPTH):
-        if not (level := [child for parent in level for child in parent[:] if len(child)]):
+        if not (level := list(filter(len, chain.from_iterable(map(_children, level))))):
             return False
     return True
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import json
+import marshal
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
+from operator import attrgetter
 from tempfile import TemporaryFile
 from typing import IO
 
-from topsift.formats import native
-from topsift.formats.dialect import LIST_FIELDS, MAPPABLE
+from topsift.formats import native, values
+from topsift.formats.dialect import MAPPABLE
 from topsift.formats.output import SafeCsvWriter
 from topsift.records import Record, Screening
 
@@ -25,28 +26,28 @@ _TAKEN = {
 }  # fmt: skip
 # Half of what a spreadsheet cell holds, since a character may take two of its units.
 _CELL = 16_000
+_described = attrgetter(*MAPPABLE)
 
 
 @contextmanager
 def laid_out(entries: Screened) -> Iterator[tuple[int, Iterator[list[Cell]]]]:
     """The number of rows, and the rows, header first. They wait on disk for the last new column."""
     positions = {name: index for index, name in enumerate(COLUMNS)}
-    with TemporaryFile("w+", encoding="ascii") as waiting:
-        count = 1
-        for record, screening in entries:
-            waiting.write(json.dumps(_row(record, screening, positions)) + "\n")
-            count += 1
+    rows = (_row(record, screening, positions) for record, screening in entries)
+    with TemporaryFile() as waiting:
+        count, sizes = 1, []
+        while batch := list(islice(rows, 200)):
+            sizes.append(waiting.write(marshal.dumps(batch)))
+            count += len(batch)
         waiting.seek(0)
-        padded = (row + [None] * (len(positions) - len(row)) for row in map(json.loads, waiting))
+        stored = chain.from_iterable(marshal.loads(waiting.read(size)) for size in sizes)
+        padded = (row + [None] * (len(positions) - len(row)) for row in stored)
         yield count, chain([list(positions)], padded)
 
 
 def _row(record: Record, screening: Screening, positions: dict[str, int]) -> list[Cell]:
     state = native.screening_values(screening)
-    described = (
-        native.join(getattr(record, name)) if name in LIST_FIELDS else getattr(record, name)
-        for name in MAPPABLE
-    )
+    described = [native.join(v) if isinstance(v, list) else v for v in _described(record)]
     label = native.ASREVIEW_LABELS.get(screening.verdict or "")
     cells: list[Cell] = [*state[:2], *described, *state[2:], label]
 
@@ -65,6 +66,7 @@ def _row(record: Record, screening: Screening, positions: dict[str, int]) -> lis
     return cells
 
 
+@values.remembered
 def _column(name: str) -> str:
     lower = name.lower()
     reserved = lower in _TAKEN or lower.startswith(("topsift_", "asreview_", native.ORIGINAL))

@@ -97,6 +97,6 @@ def _cell(place: str, value: str | float) -> str:
         return f'<c r="{place}"><v>{value}</v></c>'
     # Defused too, since the sheet may be saved as CSV, and editing a cell evaluates it afresh.
     text = defuse(value).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    if "_x" in text or not text.isprintable():
+    if "_" in text or not text.isprintable():
         text = _UNWRITABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
     return f'<c r="{place}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
