@@ -14,8 +14,10 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 from study_support import word_counts
 
+from topsift.classifiers import batched
 from topsift.classifiers.forest import Forest
 from topsift.classifiers.rbf_svm import RbfSvm, fit_sigmoid
+from topsift.classifiers.weighted_svm import WeightedSVM
 
 COUNTS, TRUTH = word_counts(600)
 MATRICES = {"sparse": COUNTS, "dense": np.log1p(COUNTS.toarray()) + 5}
@@ -138,3 +140,20 @@ def test_identical_records_with_opposite_labels(model, form, value):
     found = scores(model, form(np.full((600, 3), value, np.float32)), np.arange(20))
     assert np.ptp(found) < 1e-6
     assert 0 < found[0] < 1
+
+
+@pytest.mark.parametrize("model", [Forest, RbfSvm, WeightedSVM])
+def test_a_row_is_scored_once_for_each_fit_and_never_by_an_old_one(model, monkeypatch):
+    monkeypatch.setattr(batched, "ROWS_AT_ONCE", 64)
+    classifier, asked = model(COUNTS, np.random.default_rng(0)), []
+    predict = classifier._predict
+    monkeypatch.setattr(classifier, "_predict", lambda rows: (asked.extend(rows), predict(rows))[1])
+    rows = np.arange(200)
+    classifier.fit(rows, TRUTH[rows])
+    some, every = classifier.score(TEST[::3]), classifier.score(TEST[::-1])[::-1]
+    assert sorted(asked) == TEST.tolist()
+    assert np.array_equal(some, every[::3])
+    assert average_precision_score(TRUTH[TEST], every) > 0.5
+
+    classifier.fit(rows, ~TRUTH[rows])
+    assert np.corrcoef(every, classifier.score(TEST))[0, 1] < -0.5

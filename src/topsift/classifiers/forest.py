@@ -12,17 +12,21 @@ from scipy import sparse
 from scipy.stats import rankdata
 
 from topsift.arrays import Mask, Matrix, Rows, Scores
-from topsift.classifiers.sampling import in_parts
+from topsift.classifiers.batched import Batched
 from topsift.classifiers.trees import Array, grow, vote
 
 # The counts in a node are kept in one 64-bit set, so higher ones are read as this.
 MOST_REPEATS = 63
 
 
-class Forest:
-    """A sparse matrix is taken to hold word counts; a dense one may hold any numbers."""
+class Forest(Batched):
+    """A score is the share of the trees' votes for "relevant".
+
+    A sparse matrix is taken to hold word counts; a dense one may hold any numbers.
+    """
 
     def __init__(self, matrix: Matrix, rng: Generator, trees: int = 500) -> None:
+        super().__init__(matrix.shape[0])
         self._sparse = sparse.issparse(matrix)
         if self._sparse:
             self._matrix = sparse.csr_array(matrix).minimum(MOST_REPEATS).astype(np.uint8)
@@ -30,23 +34,12 @@ class Forest:
             self._matrix = np.asarray(matrix, dtype=np.float32)
         self._rng = rng
         self._trees = trees
-        self._nodes: tuple[Array, Array, Array] | None = None
-        self._share = 0.0
 
-    def fit(self, rows: Rows, relevant: Mask) -> None:
-        self._nodes = None
-        self._share = float(relevant.any())
-        if relevant.any() and not relevant.all():
-            encode = _encode_counts if self._sparse else _encode_numbers
-            self._nodes = grow(*encode(self._columns(rows)), relevant, self._trees, self._rng)
+    def _learn(self, rows: Rows, relevant: Mask) -> None:
+        encode = _encode_counts if self._sparse else _encode_numbers
+        self._nodes = grow(*encode(self._columns(rows)), relevant, self._trees, self._rng)
 
-    def score(self, rows: Rows) -> Scores:
-        """The share of the trees' votes for "relevant"."""
-        return in_parts(self._votes, rows)
-
-    def _votes(self, rows: Rows) -> Scores:
-        if self._nodes is None:
-            return np.full(len(rows), self._share)
+    def _predict(self, rows: Rows) -> Scores:
         return vote(*self._nodes, self._trees, self._columns(rows))
 
     def _columns(self, rows: Rows) -> Array:

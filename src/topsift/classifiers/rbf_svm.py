@@ -17,30 +17,28 @@ from scipy import sparse
 from scipy.special import expit
 
 from topsift.arrays import Mask, Matrix, Rows, Scores
-from topsift.classifiers.sampling import in_parts, thin
+from topsift.classifiers.batched import Batched
+from topsift.classifiers.sampling import thin
 from topsift.classifiers.smo import solve
 
 FOLDS = 5
 _LEAST_SLOPE = 1e-3
 
 
-class RbfSvm:
-    """With few relevant records, Platt's curve can slope the wrong way and so turn the ranking
+class RbfSvm(Batched):
+    """A score is the probability of relevance.
+
+    With few relevant records, Platt's curve can slope the wrong way and so turn the ranking
     upside down. `keep_order` prevents that; without it, the model is LIBSVM's.
     """
 
     def __init__(self, matrix: Matrix, rng: Generator, keep_order: bool = True) -> None:
-        self._matrix = matrix.astype(np.float32)
+        super().__init__(matrix.shape[0])
+        self._matrix = matrix.astype(np.float32, copy=False)
         self._rng = rng
         self._keep_order = keep_order
-        self._kernel: _Kernel | None = None
-        self._share = 0.0
 
-    def fit(self, rows: Rows, relevant: Mask) -> None:
-        self._kernel = None
-        self._share = float(relevant.any())
-        if relevant.all() or not relevant.any():
-            return
+    def _learn(self, rows: Rows, relevant: Mask) -> None:
         rows, relevant = thin(rows, relevant, self._rng)
         training = self._matrix[rows]
         self._kernel = _Kernel(training)
@@ -51,14 +49,11 @@ class RbfSvm:
         self._slope, self._offset = fit_sigmoid(margins, relevant)
         if self._keep_order and self._slope < _LEAST_SLOPE:
             self._slope, self._offset = _LEAST_SLOPE, _prior_log_odds(relevant)
+        support = np.flatnonzero(self._weights)
+        self._kernel.keep(support)
+        self._weights = self._weights[support]
 
-    def score(self, rows: Rows) -> Scores:
-        """The probability of relevance."""
-        return in_parts(self._probabilities, rows)
-
-    def _probabilities(self, rows: Rows) -> Scores:
-        if self._kernel is None:
-            return np.full(len(rows), self._share)
+    def _predict(self, rows: Rows) -> Scores:
         margins = self._kernel.against(self._matrix[rows]) @ self._weights
         return expit(self._slope * (margins.astype(np.float64) + self._bias) + self._offset)
 
@@ -92,6 +87,10 @@ class _Kernel:
         self._lengths = (centred * centred) @ self._scale
         scaled = (dense if self._centre is None else centred) * (2 * self._scale)
         self._columns = np.ascontiguousarray(scaled.T)
+
+    def keep(self, rows: Rows) -> None:
+        """Forget all training rows but these."""
+        self._lengths, self._columns = self._lengths[rows], self._columns.take(rows, axis=1)
 
     def against(self, block: Matrix) -> NDArray[np.float32]:
         """The kernel between each row of the block and each training row."""

@@ -16,13 +16,17 @@ from sklearn.svm import SVC
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from topsift.arrays import Mask, Matrix, Rows, Scores
-from topsift.classifiers.sampling import in_parts, thin
+from topsift.classifiers.batched import Batched, parts
+from topsift.classifiers.sampling import thin
 
 Kernel = Literal["linear", "rbf", "poly"]
 
 
-class WeightedSVM:
-    """`gamma` is LIBSVM's 1 / features, or scikit-learn's "scale"."""
+class WeightedSVM(Batched):
+    """A score is the margin squeezed into 0 to 1, with the boundary at 0.5. It is not calibrated.
+
+    `gamma` is LIBSVM's 1 / features, or scikit-learn's "scale".
+    """
 
     def __init__(
         self,
@@ -32,37 +36,30 @@ class WeightedSVM:
         gamma: Literal["libsvm", "scale"] = "libsvm",
         round_up: bool = False,
     ) -> None:
+        super().__init__(matrix.shape[0])
         self._matrix, self._rng = matrix, rng
         self._kernel, self._scaled, self._round_up = kernel, gamma == "scale", round_up
-        self._support: Matrix | None = None
-        self._share = 0.0
 
-    def fit(self, rows: Rows, relevant: Mask) -> None:
-        self._support, self._share = None, float(relevant.any())
-        if relevant.all() or not relevant.any():
-            return
+    def _learn(self, rows: Rows, relevant: Mask) -> None:
         rows, relevant = thin(rows, relevant, self._rng)
         training = self._rows(rows)
         variance = _variance(training) if self._scaled else 1
         self._gamma = 1 / (training.shape[1] * (variance if variance > 0 else 1))
         svm = SVC(kernel="precomputed", class_weight={True: weight(relevant, self._round_up)})
-        svm.fit(self._between(training, training), relevant)
+        gram = np.empty((len(rows), len(rows)))
+        for part in parts(len(rows)):
+            gram[part] = self._between(training[part], training)
+        svm.fit(gram, relevant)
         self._support = training[svm.support_]
         self._weights, self._bias = svm.dual_coef_[0], svm.intercept_[0]
         if self._kernel == "linear":
             self._weights = self._support.T @ self._weights
 
-    def score(self, rows: Rows) -> Scores:
-        """The margin squeezed into 0 to 1, with the boundary at 0.5. It is not calibrated."""
-        if self._support is None:
-            return np.full(len(rows), self._share)
-        return expit(in_parts(self._margins, rows))
-
-    def _margins(self, rows: Rows) -> Scores:
+    def _predict(self, rows: Rows) -> Scores:
         block = self._rows(rows)
         if self._kernel != "linear":
             block = self._between(block, self._support)
-        return block @ self._weights + self._bias
+        return expit(block @ self._weights + self._bias)
 
     def _rows(self, rows: Rows) -> Matrix:
         # At LIBSVM's gamma, kernel values differ by less than single precision can hold.
