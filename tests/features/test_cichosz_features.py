@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
@@ -15,6 +17,15 @@ def test_words_leave_out_stop_words_numbers_and_punctuation():
         ["double", "blind", "trial", "naïve", "patients", "blockers"],
         [],
     ]
+
+
+def test_words_are_spacys_from_the_whole_text():
+    import spacy
+
+    text = "We cannot\u00a0say (e.g. I'd vs. 5mg/kg),\n\n  Crohn's—or 12.5% [n=3] U.S. β-blockers."
+    tokens = spacy.blank("en")(text)
+    expected = [token.lower_ for token in tokens if token.is_alpha and not token.is_stop]
+    assert list(words([text, text])) == [expected] * 2
 
 
 def test_bag_of_words_is_the_papers_count_vectorizer():
@@ -44,3 +55,20 @@ def test_word_vectors_are_means_of_unit_vectors_and_are_cached():
     assert both == pytest.approx((one + other) / 2, abs=1e-6)
     assert not none.any()
     assert np.array_equal(word_vectors(iter([]), key="tiny").matrix, matrix)
+
+
+def test_word_vectors_from_a_sample_apply_to_every_record(monkeypatch):
+    import fasttext
+
+    train, trained = fasttext.train_unsupervised, []
+
+    def watched(path, **options):
+        trained.extend(Path(path).read_text(encoding="utf-8").splitlines())
+        return train(path, **options)
+
+    monkeypatch.setattr(fasttext, "train_unsupervised", watched)
+    monkeypatch.setattr("topsift.features.cichosz.word_vectors.MOST_TRAINED", 10)
+    matrix = word_vectors([Record("aspirin", word) for word in WORDS[:30]]).matrix
+    assert len(set(trained)) == len(trained) == 10
+    assert len(matrix) == 30
+    assert matrix.any(axis=1).all()

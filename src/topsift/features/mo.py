@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -10,7 +10,7 @@ from scipy import sparse
 
 from topsift.arrays import Matrix
 from topsift.features import Features
-from topsift.features.cache import Arrays, cached, content_key
+from topsift.features.stored import stored_features
 from topsift.features.topics.corpus import Corpus, read_corpus, text_of
 from topsift.features.topics.lda import fit_topics, topic_shares
 from topsift.features.topics.terms import Vocabulary, find_terms, word_classes
@@ -24,14 +24,11 @@ _VERSION = 1
 
 
 def tfidf(records: Iterable[Record], key: str | None = None) -> Features:
-    def compute(corpus: Corpus) -> Arrays:
-        matrix = weigh(corpus.count(corpus.repeated_words()))
-        parts = {name: getattr(matrix, name) for name in ("data", "indices", "indptr")}
-        return parts | {"shape": np.array(matrix.shape)}
+    def compute(records: Iterable[Record]) -> Matrix:
+        corpus = read_corpus(map(text_of, records))
+        return weigh(corpus.count(corpus.repeated_words()))
 
-    stored = _cached("tfidf", records, key, compute)
-    parts = (stored["data"], stored["indices"], stored["indptr"])
-    return Features(sparse.csr_array(parts, shape=tuple(stored["shape"].tolist())))
+    return stored_features("mo-tfidf", compute, records, key, _VERSION)
 
 
 def topics(
@@ -43,15 +40,15 @@ def topics(
     seed: int = 0,
     terms: bool = False,
 ) -> Features:
-    def compute(corpus: Corpus) -> Arrays:
+    def compute(records: Iterable[Record]) -> Matrix:
+        corpus = read_corpus(map(text_of, records))
         rng = np.random.default_rng(seed)
         sample = corpus.sample(MOST_FITTED, rng)
         columns = vocabulary(sample, terms=terms)
         word_topics = fit_topics(columns.count(sample), count, sweeps, rng)
-        return {"shares": topic_shares(columns.count(corpus), word_topics)}
+        return topic_shares(columns.count(corpus), word_topics)
 
-    stored = _cached("topics", records, key, compute, count, sweeps, seed, terms)
-    return Features(stored["shares"])
+    return stored_features("mo-topics", compute, records, key, _VERSION, count, sweeps, seed, terms)
 
 
 term_topics = partial(topics, terms=True)
@@ -69,17 +66,3 @@ def weigh(counts: Matrix) -> Matrix:
     if not counts.nnz:
         return sparse.csr_array((counts.shape[0], 1), dtype=np.float32)
     return sparse.csr_array(TfidfTransformer().fit_transform(counts))
-
-
-def _cached(
-    name: str,
-    records: Iterable[Record],
-    key: str | None,
-    compute: Callable[[Corpus], Arrays],
-    *settings: object,
-) -> Arrays:
-    if key is None:
-        records = list(records)
-        key = content_key(records)
-    key = repr((key, _VERSION, settings))
-    return cached(f"mo-{name}", key, lambda: compute(read_corpus(map(text_of, records))))

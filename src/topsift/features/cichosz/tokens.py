@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain
 
 from topsift.errors import import_extra
 from topsift.records import Record
+
+_REMEMBERED_CHUNKS = 200_000
 
 
 def title_and_abstract(record: Record) -> str:
@@ -15,5 +19,13 @@ def title_and_abstract(record: Record) -> str:
 def words(texts: Iterable[str]) -> Iterator[list[str]]:
     """Each text's words, in lower case. A word consists of letters only."""
     tokenizer = import_extra("spacy", "papers").blank("en").tokenizer
-    for document in tokenizer.pipe(texts):
-        yield [token.lower_ for token in document if token.is_alpha and not token.is_stop]
+
+    # spaCy splits at white space first, and is slow on any chunk that is not among its first few.
+    @lru_cache(_REMEMBERED_CHUNKS)
+    def words_in(chunk: str) -> list[str]:
+        if not any(map(str.isalpha, chunk)):
+            return []
+        return [token.lower_ for token in tokenizer(chunk) if token.is_alpha and not token.is_stop]
+
+    for text in texts:
+        yield list(chain.from_iterable(map(words_in, text.split())))
