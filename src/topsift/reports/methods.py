@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from topsift.metrics import whole_percent
 from topsift.reports.flow import is_complete
 from topsift.stopping.remainder import RANGE_LEVEL
+from topsift.wording import counted
 
 if TYPE_CHECKING:
     from topsift.review import Agreement, Flow, Methods, Round
@@ -44,7 +45,8 @@ def _records(facts: Methods, flow: Flow) -> Iterator[str]:
     if not status.records:
         yield "No search has been imported yet."
         return
-    found = f"From {_count(len(flow.searches), 'search')}, {_were(status.records, 'record')}"
+    searches = _spelled(len(flow.searches), "search", "searches")
+    found = f"From {searches}, {_were(status.records, 'record')}"
     if status.duplicates:
         how = f"({facts.merged_by_hand:,} by hand)" if facts.merged_by_hand else "automatically"
         removed = f"{_were(status.duplicates, 'duplicate')} removed {how}"
@@ -52,14 +54,14 @@ def _records(facts: Methods, flow: Flow) -> Iterator[str]:
     else:
         yield f"{found} identified, and none was removed as a duplicate."
     if facts.doubtful:
-        yield f"Possible duplicates ({_count(facts.doubtful, 'pair')}) were left unchecked."
+        yield f"Possible duplicates ({_spelled(facts.doubtful, 'pair')}) were left unchecked."
 
 
 def _screening(facts: Methods) -> Iterator[str]:
     status = facts.status
     yield from _reviewers(facts, "abstract", "record", "screened {} on title and abstract")
     if status.waiting:
-        yield f"A further decision is awaited on {_count(status.waiting, 'record')}."
+        yield f"A further decision is awaited on {_spelled(status.waiting, 'record')}."
     if facts.unblindings:
         day = facts.unblindings[0].time[:10]
         yield f"Blinding was first lifted on {day}, so later decisions may not be independent."
@@ -70,16 +72,16 @@ def _reviewers(facts: Methods, name: str, noun: str, done: str) -> Iterator[str]
     if not stage.screened:
         return
     people = len(stage.reviewers)
-    who = _count(people, "reviewer").capitalize()
+    who = _spelled(people, "reviewer").capitalize()
     if people > 1:
         who += f" ({', '.join(stage.reviewers)})"
     imported = facts.served["imported"] if name == "abstract" else 0
     if people:
-        work = done.format(_count(stage.screened, noun))
+        work = done.format(_spelled(stage.screened, noun))
         yield f"{who} {work}{', counting imported decisions' if imported else ''}."
     if imported or not people:
         yield (
-            f"The decisions on {_count(imported or stage.screened, noun)} were imported from a"
+            f"The decisions on {_spelled(imported or stage.screened, noun)} were imported from a"
             " file, which does not show who made them or how."
         )
     if people < 2:
@@ -96,7 +98,7 @@ def _reviewers(facts: Methods, name: str, noun: str, done: str) -> Iterator[str]
         until = " until blinding was lifted" if facts.unblindings else ""
         yield f"Reviewers worked independently, blind to each other's decisions{until}."
     if stage.pilot:
-        yield f"A random sample of {_count(stage.pilot, noun)} was drawn as a pilot for everyone."
+        yield f"A random sample of {_spelled(stage.pilot, noun)} was drawn as a pilot for everyone."
     yield from _agreement(stage.agreement, people)
 
 
@@ -109,9 +111,9 @@ def _agreement(agreement: Agreement, people: int) -> Iterator[str]:
             f" ({agreement.percent:.1f}%; Cohen's kappa {kappa}{pooled})."
         )
     if agreement.resolved:
-        yield f"A recorded resolution settled {_count(agreement.resolved, 'conflict')}."
+        yield f"A recorded resolution settled {_spelled(agreement.resolved, 'conflict')}."
     if agreement.conflicts:
-        yield f"A resolution is awaited for {_count(agreement.conflicts, 'conflict')}."
+        yield f"A resolution is awaited for {_spelled(agreement.conflicts, 'conflict')}."
 
 
 def _ranking(facts: Methods) -> Iterator[str]:
@@ -124,17 +126,17 @@ def _ranking(facts: Methods) -> Iterator[str]:
         queries = ("likeliest first" if q == "likeliest" else f"by “{q}”" for q in facts.queries)
         yield f"They were shown {' or '.join(queries)}; the software excluded none."
     if chosen := facts.served["chosen"]:
-        yield f"Reviewers picked {_count(chosen, 'record')} by hand."
+        yield f"Reviewers picked {_spelled(chosen, 'record')} by hand."
 
 
 def _stopping(facts: Methods) -> Iterator[str]:
     relied_on: dict[str, None] = {}
     for position, each in enumerate(facts.rounds):
         if position:
-            added = _count(each.publications, "new record")
+            added = _spelled(each.publications, "new record")
             yield f"A later search added {added}, for which the stopping rule began afresh."
         elif len(facts.rounds) > 1:
-            yield f"The first round held {_count(each.publications, 'record')}."
+            yield f"The first round held {_spelled(each.publications, 'record')}."
         yield from _round(facts, each)
         if each.finished and each.advice.unread and each.advice.can_stop:
             relied_on[each.advice.basis] = None
@@ -146,7 +148,7 @@ def _round(facts: Methods, each: Round) -> Iterator[str]:
     if not advice.unread:
         yield "No record was left unread."
         return
-    unread = f"{_count(advice.unread, 'record')} unread"
+    unread = f"{_spelled(advice.unread, 'record')} unread"
     if facts.status.waiting:
         unread += " or awaiting a decision"
     rule = f"the stopping rule ({advice.rule}; target recall {advice.target:.0%})"
@@ -202,7 +204,7 @@ def _checks(facts: Methods) -> Iterator[str]:
         if facts.audits > 1:
             yield f"It was the last of {facts.audits:,} audits begun."
     if facts.held_back:
-        held = _count(facts.held_back, "known relevant paper")
+        held = _spelled(facts.held_back, "known relevant paper")
         yield f"Of {held} held back from the model, screening found {facts.held_back_found:,}."
 
 
@@ -213,25 +215,26 @@ def _full_text(facts: Methods, flow: Flow) -> Iterator[str]:
     maybe = facts.status.maybe - facts.status.conflicts
     doubts = f" ({maybe:,} marked as uncertain)" if maybe else ""
     missing = sum(arm.not_retrieved for arm in arms)
-    lost = f"; {_count(missing, 'report')} could not be retrieved" if missing else ""
-    yield f"Screening passed {_count(sought, 'record')}{doubts} to the full-text stage{lost}."
+    lost = f"; {_spelled(missing, 'report')} could not be retrieved" if missing else ""
+    yield f"Screening passed {_spelled(sought, 'record')}{doubts} to the full-text stage{lost}."
     yield from _reviewers(facts, "full_text", "report", "decided on {} at that stage")
     if awaiting := sum(arm.awaiting for arm in arms):
-        yield f"No full-text outcome is recorded yet for {_count(awaiting, 'report')}."
+        yield f"No full-text outcome is recorded yet for {_spelled(awaiting, 'report')}."
     if any(arm.assessed for arm in arms):
-        reports = _count(flow.reports, "report")
+        reports = _spelled(flow.reports, "report")
+        studies = _spelled(flow.studies, "study", "studies")
         so_far = "" if is_complete(flow) else " so far"
-        yield f"The review{so_far} includes {_count(flow.studies, 'study')} in {reports}."
+        yield f"The review{so_far} includes {studies} in {reports}."
 
 
-def _count(number: int, noun: str) -> str:
-    plural = {"search": "searches", "study": "studies"}.get(noun, f"{noun}s")
-    written = _NUMBERS[number] if number < len(_NUMBERS) else f"{number:,}"
-    return f"{written} {noun if number == 1 else plural}"
+def _spelled(number: int, noun: str, plural: str | None = None) -> str:
+    """Journals spell out numbers below ten."""
+    text = counted(number, noun, plural)
+    return _NUMBERS[number] + text[1:] if number < len(_NUMBERS) else text
 
 
 def _were(number: int, noun: str) -> str:
-    return f"{_count(number, noun)} {'was' if number == 1 else 'were'}"
+    return f"{_spelled(number, noun)} {'was' if number == 1 else 'were'}"
 
 
 def _span(low: object, high: object) -> str:

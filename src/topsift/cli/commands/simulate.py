@@ -43,9 +43,11 @@ def command(file: Path, label: str, plot: Path | None, as_json: bool, **settings
         from topsift.studies.simulation import simulate
 
         if plot:
+            from topsift.formats.output import check_target
             from topsift.reports.figures import check_suffix
 
             check_suffix(plot)
+            check_target(plot)
         result = simulate(
             *read_labelled(file, label),
             progress=lambda found, relevant: report(found, relevant, "Finding relevant records"),

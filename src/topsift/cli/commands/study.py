@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from topsift.cli.terminal import json_option, print_json, progress
+from topsift.wording import counted
 
 _SECONDS_BETWEEN_LINES = 30
 
@@ -48,7 +49,8 @@ def command(
         return
     if study.missing:
         click.echo(f"Not found, and left out: {', '.join(study.missing)}.")
-    click.echo(f"Ran {study.computed:,} tasks and reused {study.reused:,}. Wrote {study.report}.")
+    ran = counted(study.computed, "task")
+    click.echo(f"Ran {ran} and reused {study.reused:,}. Wrote {study.report}.")
 
 
 class _Log:

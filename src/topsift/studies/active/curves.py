@@ -13,8 +13,8 @@ from topsift.arrays import UNSEEN, Mask, Matrix, Rows, Scores
 from topsift.features import Features
 from topsift.loop import Learner, screen
 from topsift.stopping.convergence import Convergence
-from topsift.strategies import Pool
 from topsift.studies.running.tasks import Result, task_rng
+from topsift.studies.starting import first_rows
 
 # What each row of the data does in one fold.
 POOL, TEST, STOP_SET = 0, 1, 2
@@ -43,10 +43,11 @@ class Run:
         classifier = partial(recipes.get(recipe).classifier, **options or {})
         rng = task_rng(*stream, recipe, start, query)
         self._learner = Learner(Features(matrix), classifier, rng, recipes.query(query))
-        nothing = np.empty(0, np.intp)
-        untouched = Pool(np.flatnonzero(pool), nothing, matrix, lambda: np.zeros(pool.sum()))
         # Every recipe and query gets the same random start, which makes comparisons paired.
-        self._first = recipes.start(start)(untouched, counts[0], task_rng(*stream, start))
+        chance = task_rng(*stream, start)
+        self._first = first_rows(
+            recipes.start(start), matrix, np.flatnonzero(pool), counts[0], chance
+        )
 
     def __iter__(self) -> Iterator[int]:
         rows = self._first

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from topsift.arrays import Mask
 from topsift.errors import FileError, TopsiftError
-from topsift.features.cache import content_key
 from topsift.formats import read_labelled
 from topsift.records import Record
 from topsift.studies.inputs.download import download
@@ -25,10 +23,6 @@ class Dataset:
     truth: Mask
     # The same records with every field, even in a study of abstracts only.
     whole_records: list[Record] = field(default_factory=list)
-
-    @cached_property
-    def digest(self) -> str:
-        return content_key(self.records, truth=self.truth.tobytes())
 
 
 def load_datasets(

@@ -10,14 +10,14 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from topsift import metrics, recipes
-from topsift.arrays import Mask, Matrix, Rows
+from topsift.arrays import Mask, Rows
 from topsift.errors import TopsiftError
 from topsift.loop import Learner, screen
 from topsift.records import Record
 from topsift.stopping import History, Served, first_stop
 from topsift.stopping.rule import check_target
-from topsift.strategies import Pool
 from topsift.studies.simulation.comparisons import Comparisons
+from topsift.studies.starting import first_rows
 
 START_SHARE = 0.05
 
@@ -64,20 +64,20 @@ def simulate(
     relevant = np.asarray(truth, bool)
     _check(len(records), relevant, priors, start)
     check_target(target)
-    comparisons, chosen, ask = (
-        Comparisons(compare, target),
-        recipes.get(recipe),
-        recipes.query(query),
-    )
+    # Every name is looked up before the features, which can take minutes.
+    comparisons = Comparisons(compare, target)
+    chosen, ask = recipes.get(recipe), recipes.query(query)
+    opening = recipes.start(start) if start else None
     learner = Learner.from_recipe(chosen, chosen.features(records), seed, ask, batch)
     learner.ask(question)
     rng = np.random.default_rng(seed)
-    if start:
-        first = _started(start, learner.features.matrix, rng)
+    if opening:
+        size = max(1, round(START_SHARE * len(relevant)))
+        first = first_rows(opening, learner.features.matrix, np.arange(len(relevant)), size, rng)
+    elif len(priors) or question:
+        first = np.array(priors, np.intp)
     else:
-        first = (
-            np.array(priors, np.intp) if len(priors) or question else _one_of_each(relevant, rng)
-        )
+        first = _one_of_each(relevant, rng)
 
     steps = screen(learner, lambda rows: relevant[rows], first, learner.batch)
     order: list[int] = []
@@ -135,9 +135,3 @@ def _check(size: int, relevant: Mask, priors: Sequence[int], start: str | None) 
 
 def _one_of_each(relevant: Mask, rng: Generator) -> Rows:
     return np.array([rng.choice(np.flatnonzero(rows)) for rows in (relevant, ~relevant)])
-
-
-def _started(name: str, matrix: Matrix, rng: Generator) -> Rows:
-    rows = np.arange(matrix.shape[0])
-    pool = Pool(rows, rows[:0], matrix, lambda: np.zeros(len(rows)))
-    return recipes.start(name)(pool, max(1, round(START_SHARE * len(rows))), rng)
