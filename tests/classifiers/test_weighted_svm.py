@@ -4,7 +4,7 @@ from scipy import sparse
 from scipy.special import logit
 from sklearn.svm import SVC
 
-from topsift.classifiers import batched, sampling
+from topsift.classifiers import sampling
 from topsift.classifiers.weighted_svm import WeightedSVM, weight
 
 RNG = np.random.default_rng(0)
@@ -17,7 +17,7 @@ TRAIN, TEST = np.arange(100), np.arange(100, 150)
 @pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])
 @pytest.mark.parametrize(("gamma", "theirs"), [("libsvm", "auto"), ("scale", "scale")])
 def test_it_is_libsvm_with_a_weight(form, kernel, gamma, theirs, monkeypatch):
-    monkeypatch.setattr(batched, "ROWS_AT_ONCE", 32)
+    monkeypatch.setattr("topsift.classifiers.weighted_svm._KERNEL_ROWS_AT_ONCE", 32)
     svm = WeightedSVM(form(MATRIX), RNG, kernel, gamma)
     svm.fit(TRAIN, TRUTH[TRAIN])
     plain = SVC(kernel=kernel, gamma=theirs, class_weight={True: 5})  # 85 to 15

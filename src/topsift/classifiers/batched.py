@@ -29,7 +29,7 @@ class Batched(ABC):
 
     def score(self, rows: Rows) -> Scores:
         new = rows[np.isnan(self._scores[rows])]
-        for part in parts(len(new)):
+        for part in parts(len(new), ROWS_AT_ONCE):
             self._scores[new[part]] = self._predict(new[part])
         return self._scores[rows]
 
@@ -42,5 +42,5 @@ class Batched(ABC):
         """Score at most ROWS_AT_ONCE rows."""
 
 
-def parts(size: int) -> list[slice]:
-    return [slice(first, first + ROWS_AT_ONCE) for first in range(0, size, ROWS_AT_ONCE)]
+def parts(size: int, at_once: int) -> list[slice]:
+    return [slice(first, first + at_once) for first in range(0, size, at_once)]

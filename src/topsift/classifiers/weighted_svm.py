@@ -20,6 +20,8 @@ from topsift.classifiers.batched import Batched, parts
 from topsift.classifiers.sampling import thin
 
 Kernel = Literal["linear", "rbf", "poly"]
+# The kernel is built in strips, so that it is the only matrix of its size.
+_KERNEL_ROWS_AT_ONCE = 256
 
 
 class WeightedSVM(Batched):
@@ -47,7 +49,7 @@ class WeightedSVM(Batched):
         self._gamma = 1 / (training.shape[1] * (variance if variance > 0 else 1))
         svm = SVC(kernel="precomputed", class_weight={True: weight(relevant, self._round_up)})
         gram = np.empty((len(rows), len(rows)))
-        for part in parts(len(rows)):
+        for part in parts(len(rows), _KERNEL_ROWS_AT_ONCE):
             gram[part] = self._between(training[part], training)
         svm.fit(gram, relevant)
         self._support = training[svm.support_]
