@@ -30,3 +30,8 @@ def test_the_bound_holds_however_often_it_is_consulted(left):
             for hits, read in enumerate(np.flatnonzero(sample))
         )
     assert broken / trials <= 0.05 + 2 * (0.05 * 0.95 / trials) ** 0.5
+
+
+def test_too_few_unread_to_miss_the_target_need_no_reading():
+    assert audit_size(found=200, unread=10) == 0
+    assert audit_size(found=200, unread=11) > 0

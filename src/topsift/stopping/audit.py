@@ -14,9 +14,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topsift.arrays import Mask
+from topsift.arrays import Mask, Scores
 from topsift.metrics import whole_percent
-from topsift.stopping.urn import fewest_to_miss, log_choose
+from topsift.stopping.urn import fewest_to_miss
 
 
 @dataclass(frozen=True)
@@ -41,13 +41,14 @@ def assess_audit(
     """`found` and `unread` are the counts when the audit began; `relevant` is its sample."""
     read, hits = len(relevant), int(np.count_nonzero(relevant))
     failing = fewest_to_miss(found + hits, target)
+    enough = -math.log1p(-confidence)
 
-    def ruled_out(left: int, sample: int) -> bool:
-        return _log_evidence(unread, sample, hits, hits + left) >= -math.log1p(-confidence)
+    def passes(sample: int) -> bool:
+        return _log_evidence(unread, sample, hits, hits + failing)[-1] >= enough
 
-    still_unread = unread - read
-    most_left = bisect_left(range(1, still_unread + 1), True, key=lambda n: ruled_out(n, read))
-    more = bisect_left(range(read, unread), True, key=lambda n: ruled_out(failing, n))
+    ruled_out = _log_evidence(unread, read, hits, hits + unread - read)[hits:] >= enough
+    most_left = int(np.append(ruled_out, True).argmax())
+    more = bisect_left(range(read, unread), True, key=passes)
     everything = found + hits + most_left
     recall = (found + hits) / everything if everything else 1.0
     summary = (
@@ -58,13 +59,16 @@ def assess_audit(
     return Audit(more == 0, read, hits, most_left, recall, more, summary)
 
 
-def _log_evidence(unread: int, read: int, hits: int, held: int) -> float:
-    """The log likelihood ratio against "the unread records held `held` relevant ones"."""
-    against = float(log_choose(unread - read, held - hits) - log_choose(unread, held))
-    if against == -math.inf:
-        return math.inf
-    fewer = np.arange(held)
-    # Half the belief on none at all, with a long tail so that a few finds do not ruin the bet.
-    belief = 1 / ((fewer + 1.0) * (fewer + 2.0))
-    likelihood = log_choose(unread - read, fewer - hits) - log_choose(unread, fewer)
-    return float(np.logaddexp.reduce(np.log(belief / belief.sum()) + likelihood)) - against
+def _log_evidence(unread: int, read: int, hits: int, most: int) -> Scores:
+    """The log likelihood ratio against "the unread held n relevant", for n from 1 to `most`."""
+    held = np.arange(most + 1.0)
+    # Each likelihood follows from the one before, and none below `hits` is possible.
+    steps = np.maximum(unread - read + hits - held[hits:-1], 0) * held[hits + 1 :]
+    steps /= (held[hits + 1 :] - hits) * np.maximum(unread - held[hits:-1], 1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        likelihood = np.concatenate([np.full(hits, -np.inf), [0], np.log(steps).cumsum()])
+        likelihood -= likelihood.max()
+        # Half the belief on none at all, with a long tail so that a few finds do not ruin the bet.
+        belief = 1 / ((held[:-1] + 1) * (held[:-1] + 2))
+        fewer = (belief * np.exp(likelihood[:-1])).cumsum() / belief.cumsum()
+        return np.log(fewer) - likelihood[1:]

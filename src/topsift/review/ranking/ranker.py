@@ -64,7 +64,7 @@ class Ranker:
     def make_room(self) -> None:
         """Let go of a large review's features, before others as large are made."""
         with self._lock:
-            if self._corpus and len(self._corpus.ids) > BACKGROUND_RECORDS:
+            if self._large:
                 self._corpus, self._models, self._prepared = None, {}, None
 
     def wait(self) -> None:
@@ -95,10 +95,9 @@ class Ranker:
         """Undecided publications of these rounds, best first, as fresh as time allows."""
         asked_at = time.monotonic()
         basis, decisions = self._state()
-        known, corpus = self._shortlists.get(rounds), self._corpus
-        if known and corpus and known.basis == basis:
+        known, large = self._shortlists.get(rounds), self._large
+        if known and known.basis == basis:
             behind, age = decisions - known.decisions, asked_at - known.read_at
-            large = len(corpus.ids) > BACKGROUND_RECORDS
             if behind and large:
                 self._refit_in_background(rounds)
             if (
@@ -112,8 +111,8 @@ class Ranker:
         with self._lock:
             # The refit that this thread has just waited for may be recent enough.
             known = self._shortlists.get(rounds)
-            if known and corpus and known.basis == basis:
-                allowed = MOST_DECISIONS_BEHIND if len(corpus.ids) > BACKGROUND_RECORDS else 0
+            if known and known.basis == basis:
+                allowed = MOST_DECISIONS_BEHIND if self._large else 0
                 if decisions - known.decisions <= allowed:
                     return known
             self.lag = 0.0
@@ -130,6 +129,11 @@ class Ranker:
                 self._shortlists[rounds] = shortlist
             self._prepared = self._corpus_key
             return shortlist
+
+    @property
+    def _large(self) -> bool:
+        corpus = self._corpus
+        return corpus is not None and len(corpus.ids) > BACKGROUND_RECORDS
 
     def _state(self) -> tuple[Hashable, int]:
         with self._store.reading() as db:
