@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import fields
+from operator import attrgetter
 
 from topsift.records import Record, Screening
 
 _FIELDS = [field.name for field in fields(Record) if field.name not in ("id", "extra")]
+_values = attrgetter(*_FIELDS)
 
 
 def most_complete(records: Sequence[Record]) -> int:
     """The index of the record that gives a reviewer most to go on. The first wins a tie."""
-    return max(range(len(records)), key=lambda index: _completeness(records[index]))
+    scores = list(map(_completeness, records))
+    return scores.index(max(scores))
 
 
 def merge_records(records: Sequence[Record]) -> Record:
@@ -35,7 +38,7 @@ def merge_records(records: Sequence[Record]) -> Record:
 
 def _completeness(record: Record) -> tuple[int, int, int]:
     # An abstract counts first, by its order of magnitude, so that a cut-off one loses.
-    filled = sum(1 for name in _FIELDS if getattr(record, name))
+    filled = sum(map(bool, _values(record)))
     return len(record.abstract).bit_length(), filled, len(record.abstract)
 
 

@@ -48,7 +48,7 @@ _ESCAPES = {
 def decode(text: str) -> str:
     if "$" in text:
         text = _MATH.sub(lambda math: "{" + _SCRIPT.sub("", math[1]) + "}", text)
-    if "``" in text:
+    if "`" in text and "``" in text:  # one character is found far more quickly than two
         text = text.replace("``", '"').replace("''", '"')
     if "\\" in text or "~" in text:
         return _TOKEN.sub(_replace, text)

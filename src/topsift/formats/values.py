@@ -86,6 +86,8 @@ def tidy_lines(text: str) -> str:
 
 def tidy_each(texts: list[str]) -> list[str]:
     """`tidy_lines` of each text, without those that are then empty."""
+    if len(texts) == 1:
+        return [text] if (text := tidy_lines(texts[0])) else []
     # Nearly all are tidy already, which one look at them all shows. An empty one leaves two spaces.
     whole = f" {' '.join(texts)} "
     if whole.isprintable() and "  " not in whole:
