@@ -18,11 +18,9 @@ from topsift.duplicates.titles import Titles, compare_titles, is_specific
 
 
 def plainly_different(a: Citation, b: Citation) -> bool:
-    """A quick test that settles most pairs which merely start or end their titles alike."""
+    """On other pages of another journal, with no identifier in common: no title outweighs that."""
     if same(a.doi, b.doi) or same(a.pmid, b.pmid) or same_pages(a, b) is not False:
         return False
-    if a.title != b.title and same(a.volume, b.volume) is False:
-        return True
     return same_journal(a.record.journal, b.record.journal) is False
 
 
