@@ -87,3 +87,17 @@ def test_the_theme_follows_the_system_until_it_is_switched(new_page, solo):
     page.get_by_role("button", name="light and dark").click()
     page.reload()
     assert lightness() > 200
+
+
+def test_typed_criteria_are_not_left_behind_without_a_warning(demo, page):
+    page.goto(demo.link)
+    page.get_by_role("link", name="Criteria").click()
+    page.get_by_label("Review question").click()
+    page.keyboard.type("Unsaved")
+    with page.expect_event("dialog") as warning:
+        page.evaluate("setTimeout(() => location.assign('../known/'))")
+    warning.value.dismiss()
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("Saved.", exact=True)).to_be_visible()
+    with Review.open(demo.path) as review:
+        assert "Unsaved" in review.protocol.question

@@ -67,6 +67,7 @@ def test_from_invitation_through_a_conflict_to_the_report(new_page, tmp_path):
         create_account(ben, invite(olive, "Ben"), "ben")
 
         screen_everything(ana, "ana")
+        expect(ana.get_by_text("You have decided 4.")).to_be_visible()
         open_tab(olive, "Records")
         expect(olive.locator("main .badge.include, main .badge.exclude")).to_have_count(0)
         open_tab(olive, "Team")

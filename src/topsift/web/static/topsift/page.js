@@ -65,6 +65,15 @@ on("submit", "form[data-confirm]", (form, event) => {
   if (!confirm(form.dataset.confirm)) event.preventDefault();
 });
 
+// Leaving the page would lose what has been typed into a guarded form, so the browser asks first.
+for (const type of ["input", "htmx:responseError", "htmx:sendError"]) {
+  on(type, "form[data-guard]", (form) => (form.dataset.guard = "unsaved"));
+}
+on("submit", "form[data-guard]", (form) => (form.dataset.guard = ""));
+addEventListener("beforeunload", (event) => {
+  if (document.querySelector("[data-guard=unsaved]")) event.preventDefault();
+});
+
 // The button of a form that is slow to answer starts to spin.
 on("submit", "form[method=post]:not([hx-post])", (form, { submitter, defaultPrevented }) => {
   if (submitter && !defaultPrevented) setTimeout(() => (submitter.ariaBusy = "true"), 200);
