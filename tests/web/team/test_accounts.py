@@ -8,6 +8,7 @@ from team_support import (
     PASSWORD,
     Client,
     add_member,
+    contents,
     invitation,
     join,
     moved,
@@ -203,6 +204,24 @@ def test_an_account_store_of_format_1_opens(tmp_path, solo_file):
         root, _ = sign_in(server.origin, "root")
         assert "disabled" in root.get("/people/").text
         assert "zoë" in root.get("/r/pain/team/").text
+
+
+def test_the_tables_of_format_1_change_only_with_the_format(founded):
+    def tables(store):
+        query = "SELECT sql FROM sqlite_schema WHERE tbl_name LIKE 'team%' AND sql NOT NULL"
+        return store.execute("PRAGMA user_version").fetchone(), set(store.execute(query))
+
+    with closing(sqlite3.connect(":memory:")) as frozen:
+        frozen.executescript(Path(__file__).with_name("accounts_v1.sql").read_text("utf-8"))
+        with closing(sqlite3.connect(founded[0] / "accounts.sqlite3")) as new:
+            assert tables(new) == tables(frozen) or tables(new)[0] > (1,)
+
+
+def test_a_failed_login_does_not_record_the_invitation_that_it_leads_to(team):
+    link = invitation(team.olive, "pain")
+    form = {"username": "mistyped", "password": "wrong", "next": link}
+    assert "do not match" in Client(link).post(f"/login/?next={link}", form).text
+    assert link.split("/")[-2] not in "".join(contents(team.folder / "accounts.sqlite3"))
 
 
 def test_an_account_store_from_a_newer_version_is_refused(tmp_path):

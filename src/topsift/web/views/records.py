@@ -32,11 +32,7 @@ def browse(request: HttpRequest, visit: Visit) -> HttpResponse:
         "topic": inputs.optional_number(query, "topic") if review.topics.built else None,
         "order": inputs.choice(query, "order", ORDERS),
     }
-    if (
-        filters["order"] == "rank"
-        and not from_script(request)
-        and (waiting := ranking_page(request, visit))
-    ):
+    if filters["order"] == "rank" and (waiting := ranking_page(request, visit)):
         return waiting
     text = inputs.text(query, "q")
     if waiting := indexing_page(request, visit, text):

@@ -8,13 +8,15 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from topsift.web.access import Visit, own_jobs
 from topsift.web.jobs import PREPARING, Job
-from topsift.web.navigation import from_script
+from topsift.web.navigation import from_script, go_to
 
 
 def wait_page(request: HttpRequest, job: Job) -> HttpResponse | None:
     """The job's progress, which reloads the page when it ends; None if it has succeeded."""
     if job.succeeds_shortly():
         return None
+    if from_script(request):  # which asked for a part of the page
+        return go_to(request, request.get_full_path())
     return render(request, "topsift/waiting.html", {"job": job})
 
 
@@ -24,8 +26,8 @@ def ranking_page(request: HttpRequest, visit: Visit) -> HttpResponse | None:
 
 
 def indexing_page(request: HttpRequest, visit: Visit, text: str) -> HttpResponse | None:
-    """Progress towards the search index; None if there is no need, or no whole page."""
-    if from_script(request) or not text or visit.review.searchable:
+    """Progress towards the search index; None if there is no need."""
+    if not text or visit.review.searchable:
         return None
     return wait_page(request, prepare(visit))
 
