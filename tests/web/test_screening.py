@@ -86,13 +86,18 @@ def test_a_second_tab_neither_overwrites_nor_decides_what_it_does_not_show(scree
 
 @pytest.mark.parametrize("lost", ["request", "answer"])
 def test_a_failed_save_says_so_and_a_retry_logs_it_once(screening, demo, lost):
-    def fail(route):
+    def fail_once(route):
+        if failed:
+            return route.continue_()
+        failed.append(route)
         if lost == "answer":
             route.fetch()
         route.abort()
 
-    page, record = screening, shown(screening)
-    page.route("**/decide", fail, times=1)
+    page, failed = screening, []
+    page.route("**/decide", fail_once)
+    page.reload()  # a page that is already open can miss a new route
+    record = shown(page)
     page.keyboard.press("i")
     expect(page.get_by_role("alert")).to_contain_text("not saved")
     assert shown(page) == record
