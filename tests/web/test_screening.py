@@ -88,7 +88,8 @@ def test_a_second_tab_neither_overwrites_nor_decides_what_it_does_not_show(scree
 def test_a_failed_save_says_so_and_a_retry_logs_it_once(screening, demo, lost):
     def fail_once(route):
         if failed:
-            return route.continue_()
+            route.continue_()
+            return
         failed.append(route)
         if lost == "answer":
             route.fetch()
