@@ -12,9 +12,11 @@ import signal
 import subprocess
 import sys
 from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
 
 from benchmarks import peers
+from benchmarks.markdown import publish
 from benchmarks.scale import startup, tables
 from benchmarks.scale.cases import CASES, CORE, INTERFACES
 
@@ -38,6 +40,7 @@ def read_options():
     add("--again", action="store_true", help="measure the chosen cases even if they have results")
     add("--rebuild", action="store_true", help="make the reviews anew; the searches are kept")
     add("--show", action="store_true", help="print the results so far, and measure nothing")
+    add("--publish", action="store_true", help="write the tables into docs/scale.md")
     add("--cpu", action="store_true", help="show CPU time, for a busy machine (not for web)")
     add("--timeout", type=float, default=1800, help="seconds for one case")
     options = parser.parse_args()
@@ -116,12 +119,15 @@ def main():
     results = {tuple(key): result for key, result in map(json.loads, lines)}
     if not options.show:
         run_cases(options, results, journal)
-    if options.cases:
-        clock = "cpu" if options.cpu else "seconds"
-        tables.print_results(results, options.cases, options.sizes, clock)
+    clock = "cpu" if options.cpu else "seconds"
+    found = tables.of_results(results, options.cases, options.sizes, clock) if options.cases else {}
     if "startup" in options.features and not options.show:
-        print("### Start-up\n")
-        startup.compare(options.home, lambda *case, **env: measure(options, *case, **env))
+        found |= startup.compare(options.home, partial(measure, options))
+    for name, text in found.items():
+        if options.publish:
+            publish("scale.md", name, text)
+        else:
+            print(f"\n{name}\n\n{text}")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ EXPORTS = ["ris", "csv", "xlsx", "bib", "jsonl"]
 PAPERS = ["svm-bow", "svm-fasttext", "rf-bow", "rf-fasttext", "svm-tfidf", "svm-topics"]
 PAPERS += ["svm-term-topics"]
 # Ten times the records may cost these at most 12 times the time and memory.
+LINEAR = ("import", "dedup", "features:default", "decision", "search", "export", "report")
 CORE = ["import:ris", "dedup", "features:default", "decision", "search", "export:ris", "report"]
 INTERFACES = ["python", "cli", "web"]
 
@@ -26,6 +27,10 @@ class Case:
     feature: str
     interface: str
     largest: int
+
+    @property
+    def linear(self):
+        return self.feature.startswith(LINEAR)
 
     def prepare(self, bench):
         name, _, variant = self.feature.partition(":")

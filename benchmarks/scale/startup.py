@@ -11,13 +11,14 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from benchmarks import peers
+from benchmarks.markdown import table
 from benchmarks.scale import tables
 
 REPEATS = 3
 
 
 def compare(home, measure):
-    """`measure(size, feature, interface, **environment)` runs one case afresh."""
+    """Tables by name. `measure(size, feature, interface, **environment)` runs one case afresh."""
     asreview = peers.program("asreview", "asreview")
     topsift = Path(sys.executable).with_name("topsift")
     version = _median(lambda: _seconds(asreview, "--version"))
@@ -31,7 +32,7 @@ def compare(home, measure):
         ("`topsift status`, 50,000 records", status, "`asreview --version`", version, 1 / 3),
         ("reopen 50,000 records, to the first record", reopen, "`asreview lab`, empty", lab, 1),
     ]
-    tables.print_table(
+    starts = table(
         ["Topsift", "time", "ASReview", "time", "ratio", "target"],
         [
             [name, tables.duration(a), peer, tables.duration(b), f"{a / b:.2f}", f"{target:.2f}"]
@@ -46,8 +47,11 @@ def compare(home, measure):
                 measure(500, feature, "python", NUMBA_CACHE_DIR=compiled)["seconds"] for _ in "12"
             )
         rows.append([feature, *map(tables.duration, (first, second, first - second))])
-    tables.print_table(["500 records", "very first run", "later runs", "compiling"], rows)
-    tables.print_table(["past the limit", "time", "message"], [_refusal(topsift)])
+    return {
+        "start-up": starts,
+        "compiling": table(["500 records", "very first run", "later runs", "compiling"], rows),
+        "refusal": table(["past the limit", "time", "message"], [_refusal(topsift)]),
+    }
 
 
 def _refusal(topsift):

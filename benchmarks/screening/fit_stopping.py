@@ -15,6 +15,8 @@ from topsift.stopping import TARGETS, first_stop, remainder, rule
 CHECKPOINTS = 40
 LEVELS = (remainder.RANGE_LEVEL, 0.95, 0.98, 0.99, 0.995)
 TRAINING_RELIABILITY = 0.97
+# Low targets are met while finds still come quickly, so a stop that is early misses by far.
+LOWEST_LEVELS = {0.8: 0.99, 0.9: 0.98}
 SIZE_PREDICTORS = ("constant", "log_found")
 
 
@@ -56,6 +58,8 @@ def fit_rule(held_out_fold=None):
     training = [run for run, _ in _examples() if run.fold != held_out_fold]
 
     def reliable(target, level):
+        if level < LOWEST_LEVELS.get(target, 0):
+            return False
         constants = replace(fitted, level={str(target): level})
         stops = {run: stop_of(run, target, constants) for run in set(training)}
         return np.mean([met(run, stops[run], target) for run in training]) >= TRAINING_RELIABILITY
