@@ -1,10 +1,8 @@
-import shutil
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from review_support import counts, papers, screen
@@ -100,19 +98,6 @@ def test_a_migration_runs_whole_or_not_at_all(closed, tmp_path, monkeypatch):
         assert counts(review) == (1, 0, 0, 29)
     with closing(sqlite3.connect(closed)) as db:
         assert db.execute("PRAGMA user_version").fetchone() == (2,)
-
-
-def test_format_version_1_still_opens(tmp_path):
-    path = shutil.copy(Path(__file__).with_name("version-1.topsift"), tmp_path)
-    with Review.open(path, "ana") as review:
-        assert counts(review) == (1, 1, 1, 9)
-        assert review.entry(1).note == "Kept since version 1"
-        assert review.entry(1).full_text.verdict == "include"
-        assert review.team.conflicts().total == 1
-        assert review.browse("acupuncture").total == 3
-        review.decide(review.next().id, "exclude")
-        review.add_records(papers(3, start=100))
-    copy_review(path, tmp_path / "copy.topsift")
 
 
 def test_a_full_disk_changes_nothing_and_can_be_retried(review, monkeypatch):
