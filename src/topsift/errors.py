@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import importlib
 from os import PathLike
-from types import ModuleType
 
 
 class TopsiftError(Exception):
@@ -21,18 +19,3 @@ class FileError(TopsiftError):
     def __str__(self) -> str:
         place = "" if self.line is None else f", line {self.line}"
         return f"{self.path}{place}: {self.cause}"
-
-
-class MissingExtraError(TopsiftError):
-    """An optional dependency is not installed."""
-
-
-def import_extra(module: str, extra: str) -> ModuleType:
-    """Import a library from an optional extra, or say how to install it."""
-    try:
-        return importlib.import_module(module)
-    except ModuleNotFoundError as error:
-        raise MissingExtraError(
-            f"This needs {module}. In Topsift's folder, run: uv sync --inexact --extra {extra}"
-            f' (or: pip install ".[{extra}]")'
-        ) from error

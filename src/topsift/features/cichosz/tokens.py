@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 
-from topsift.errors import import_extra
+from topsift.extras import import_extra
 from topsift.records import Record
 
 _REMEMBERED_CHUNKS = 200_000

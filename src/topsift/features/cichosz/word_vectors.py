@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from topsift.arrays import Matrix
-from topsift.errors import import_extra
+from topsift.extras import import_extra
 from topsift.features import Features
 from topsift.features.cichosz.tokens import title_and_abstract, words
 from topsift.features.stored import stored_features

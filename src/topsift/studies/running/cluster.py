@@ -8,7 +8,8 @@ from itertools import islice
 from typing import Any
 
 from topsift import __version__
-from topsift.errors import TopsiftError, import_extra
+from topsift.errors import TopsiftError
+from topsift.extras import import_extra
 from topsift.studies.running.tasks import Task
 from topsift.studies.running.workers import Finished, execute
 
