@@ -61,6 +61,12 @@ def test_exports_joined_end_to_end(load, format):
     check(load(SAMPLES[format].encode("utf-8-sig") * 2), copies=2)
 
 
+@pytest.mark.parametrize("gap", ["", " ", ",", ", ", "\ufeff"])
+def test_bibtex_entries_on_one_line_stay_apart(load, gap):
+    reading = load(gap.join(f"@misc{{key,\ntitle={{{title}}}\n}}" for title in "ABC"))
+    assert ([record.title for record in reading.records], reading.problems) == (list("ABC"), [])
+
+
 HEADER, *BODY = csv.reader(io.StringIO(SAMPLES["CSV"]))
 TABLES = {
     "capitals": [[f" {name.upper()} " for name in HEADER], *BODY],

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from charset_normalizer import from_bytes
-
 # In this order, these are taken whenever they give readable text. Left to choose freely,
 # charset-normalizer misreads one scientific UTF-8 file in twenty, and most Windows-1252 ones.
 _USUAL = ("utf_32", "utf_16", "utf_16_le", "utf_8", "cp1252")
@@ -30,6 +28,8 @@ _GARBLED = re.compile(
 
 
 def encoding_of(blocks: Iterator[bytes]) -> str | None:
+    from charset_normalizer import from_bytes
+
     sample = _sample(blocks)
     # The thresholds stop it from ruling an encoding out by the language that it guesses.
     matches = from_bytes(

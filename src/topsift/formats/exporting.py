@@ -9,10 +9,10 @@ from typing import IO, Any
 
 from topsift.errors import FileError
 from topsift.formats.output import StrPath, atomic_write, check_target
-from topsift.formats.writers import bibtex, json_lines, ris, table, workbook
+from topsift.formats.writers import Screened, bibtex, json_lines, ris, table, workbook
 from topsift.records import Record, Screening
 
-_WRITERS: dict[str, Callable[[IO[Any], table.Screened], None]] = {
+_WRITERS: dict[str, Callable[[IO[Any], Screened], None]] = {
     ".ris": ris.write,
     ".csv": table.write_delimited,
     ".tsv": partial(table.write_delimited, delimiter="\t"),
@@ -32,7 +32,7 @@ def check_export(path: StrPath, protected: Iterable[StrPath] = ()) -> None:
 
 def write(
     path: StrPath,
-    entries: Iterable[tuple[Record, Screening]],
+    entries: Screened,
     *,
     protected: Iterable[StrPath] = (),
 ) -> int:

@@ -26,7 +26,7 @@ KEY = "citation_key"
 # Links are not LaTeX: their ~ and % mean themselves.
 LITERAL = frozenset({"url", "doi"})
 
-_ENTRY = re.compile(r"\s*+@([A-Za-z]{2,30})[ \t]{0,9}([{(])")
+_ENTRY = re.compile(r"[\s,\ufeff]*+@([A-Za-z]{2,30})[ \t]{0,9}([{(])")
 # IEEE Xplore starts an entry on the last line of the one before.
 _ENTRY_LINE = re.compile(r"(?:^[ \t]{0,16}|(?<=\}))@[A-Za-z]{2,30}[ \t]{0,9}[{(]")
 _KEY = re.compile(r"\s*+([^=\n]{0,500}),|\s*+([^\s,{}]{0,500}+)\s*+(?=[,}])")

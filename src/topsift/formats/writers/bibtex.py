@@ -10,7 +10,7 @@ from typing import IO
 
 from topsift.formats import latex, native, ris, values
 from topsift.formats.readers.bibtex import KEY, LITERAL, OWN_NAMES
-from topsift.formats.writers.table import Screened
+from topsift.formats.writers import Screened
 from topsift.records import Record, Screening
 
 _KINDS = {

@@ -6,7 +6,7 @@ from typing import IO
 
 from topsift.formats import native
 from topsift.formats.dialect import MAPPABLE
-from topsift.formats.writers.table import Screened
+from topsift.formats.writers import Screened
 
 
 def write(file: IO[str], entries: Screened) -> None:

@@ -7,7 +7,7 @@ from typing import IO
 
 from topsift.formats import native, ris, values
 from topsift.formats.dialect import LIST_FIELDS
-from topsift.formats.writers.table import Screened
+from topsift.formats.writers import Screened
 from topsift.records import Record, Screening
 
 _ASREVIEW_NOTES = {"include": "ASReview_relevant", "exclude": "ASReview_irrelevant"}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import marshal
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from operator import attrgetter
@@ -13,9 +13,9 @@ from typing import IO
 from topsift.formats import native, values
 from topsift.formats.dialect import MAPPABLE
 from topsift.formats.output import SafeCsvWriter
+from topsift.formats.writers import Screened
 from topsift.records import Record, Screening
 
-Screened = Iterable[tuple[Record, Screening]]
 Cell = str | float | None
 
 # Rank and decision, then the record, then the rest of the screening.

@@ -11,7 +11,7 @@ from itertools import chain
 from typing import IO
 
 from topsift.formats.output import defuse
-from topsift.formats.writers import table
+from topsift.formats.writers import Screened, table
 
 _HEAD = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _SCHEMAS = "http://schemas.openxmlformats.org"
@@ -61,7 +61,7 @@ _SHEET = (
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def write(file: IO[bytes], entries: table.Screened) -> None:
+def write(file: IO[bytes], entries: Screened) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, part in _PARTS.items():
             archive.writestr(name, _HEAD + part)
