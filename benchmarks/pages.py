@@ -131,7 +131,7 @@ def main():
                 reviewer.timed(name, client.get, path.format(record=reviewer.decide()))
             for name, path in WITH_PROGRESS.items() if turn < 3 else ():
                 reviewer.decide()
-                reviewer.timed(name, client.get, path, headers=SCRIPT)
+                reviewer.timed(name, client.get, path)
     medians = {name: 1000 * median(seconds) for name, seconds in reviewer.seconds.items()}
     over = [name for name, ms in medians.items() if ms > LIMIT and name not in WITH_PROGRESS]
     notes = dict.fromkeys(over, "too slow") | dict.fromkeys(WITH_PROGRESS, "shows progress")

@@ -74,6 +74,8 @@ def test_an_explanation_names_the_records_own_words(learner):
     pulls = learner.explain(row, record)
     assert pulls[0][1] > 0
     assert all(word.split()[0] in text.casefold() for word, _ in pulls)
+    shown = {word for row in range(100) for word, _ in learner.explain(row, RECORDS[row])}
+    assert not shown & {"to", "with", "were", "a"}
 
 
 def test_a_dry_ranking_visits_every_neighbourhood(learner, features):

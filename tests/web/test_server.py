@@ -117,7 +117,9 @@ def test_a_damaged_review_is_named_and_hides_no_other(solo, demo):
     client = Client(solo.link)
     assert "damaged.topsift" in client.first.text
     assert demo.path.stem in client.first.text
-    assert client.get("/r/damaged/").status == 422
+    refusal = client.get("/r/damaged/")
+    assert refusal.status == 422
+    assert str(solo.folder / "damaged") not in refusal.text + client.first.text
 
 
 def test_the_demo_is_invented_and_leaves_nothing_behind(start_server, tmp_path):

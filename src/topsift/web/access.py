@@ -17,7 +17,7 @@ from django.urls import URLPattern, path, reverse
 
 from topsift.errors import TopsiftError
 from topsift.review import NotFoundError, Review
-from topsift.web.failures import known_cause
+from topsift.web.failures import known_cause, without_folders
 from topsift.web.navigation import from_script, previous_page
 from topsift.web.refusals import refuse
 from topsift.web.site import Role, current_site
@@ -133,7 +133,7 @@ class AccessMiddleware:
             try:
                 request.visit = enter(request, kwargs["review"])
             except TopsiftError as error:
-                return refuse(request, 422, "This review cannot be opened", str(error))
+                return refuse(request, 422, "This review cannot be opened", without_folders(error))
             if request.visit.role < LEAST_ROLE[view.rule]:
                 raise PermissionDenied
         if ("GET" if request.method == "HEAD" else request.method) not in view.methods:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import errno
 import logging
 import sqlite3
+from pathlib import Path
 
 from django.db import DatabaseError
 
-from topsift.errors import TopsiftError
+from topsift.errors import FileError, TopsiftError
 
 DISK_FULL = "The disk is full or has failed, so nothing was saved. Free some space, and try again."
 READ_ONLY = "Nothing was saved: the folder is read-only, or another program holds the file."
@@ -22,10 +23,17 @@ _CAUSES: dict[int | None, str] = {
 }
 
 
+def without_folders(error: TopsiftError) -> str:
+    """The error's message, which must not tell a server's users how its disk is laid out."""
+    if isinstance(error, FileError):
+        return str(FileError(Path(error.path).name, error.cause, error.line))
+    return str(error)
+
+
 def known_cause(error: Exception) -> str | None:
     """One line for an error that someone can put right; None for a fault of Topsift's own."""
     if isinstance(error, TopsiftError):
-        return str(error)
+        return without_folders(error)
     if isinstance(error, DatabaseError):
         code = getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF
         cause = DISK_FULL if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) else None

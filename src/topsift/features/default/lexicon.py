@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -13,6 +14,11 @@ from topsift.features.default.blocks import Counts, Vocabulary, look_up
 from topsift.features.default.terms import Stems, hash_of, phrases, terms_by_block
 from topsift.features.default.words import words
 from topsift.records import Record
+
+# These may move a score, but tell a reader nothing.
+_MUTE = re.compile(
+    r"\d+|[a-z]|an|and|are|as|at|be|by|for|from|in|is|it|of|on|or|that|the|to|was|were|with"
+)
 
 
 @dataclass(frozen=True)
@@ -57,5 +63,5 @@ class Lexicon:
             for place in telling if name != "pairs" else ():
                 pulls[spelling[int(hashes[place])]] += float(contributions[start + columns[place]])
             start += len(vocabulary.hashes)
-        shown = [(word, pull) for word, pull in pulls.items() if pull and not word.isdigit()]
+        shown = [(word, pull) for word, pull in pulls.items() if pull and not _MUTE.fullmatch(word)]
         return sorted(shown, key=lambda pull: -abs(pull[1]))[:count]

@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 
 from topsift.errors import TopsiftError
 from topsift.web.access import enter
+from topsift.web.failures import without_folders
 from topsift.web.shelf import REMOVED
 from topsift.web.site import Role, current_site
 
@@ -34,7 +35,7 @@ def _summary(request: HttpRequest, name: str, role: Role) -> dict[str, Any]:
         visit = enter(request, name)
         return summary | {"title": visit.title, "status": visit.review.status()}
     except TopsiftError as error:
-        return summary | {"title": name, "error": error}
+        return summary | {"title": name, "error": without_folders(error)}
 
 
 def remove(request: HttpRequest, review: str) -> HttpResponse:
