@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from os import PathLike
 
+StrPath = str | PathLike[str]
+
 
 class TopsiftError(Exception):
     """Something the user can put right; shown as one line, never as a traceback."""
@@ -12,7 +14,7 @@ class TopsiftError(Exception):
 class FileError(TopsiftError):
     """A file cannot be read or written."""
 
-    def __init__(self, path: str | PathLike[str], cause: str, line: int | None = None) -> None:
+    def __init__(self, path: StrPath, cause: str, line: int | None = None) -> None:
         super().__init__(path, cause, line)
         self.path, self.cause, self.line = path, cause, line
 

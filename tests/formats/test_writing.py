@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from topsift.errors import FileError
 from topsift.formats import EXPORT_SUFFIXES, read_file, values, write
-from topsift.formats.output import SafeCsvWriter
+from topsift.formats.formulas import SafeCsvWriter
 from topsift.records import Record, Screening
 
 AWKWARD = [

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from topsift.errors import FileError
-from topsift.formats.output import StrPath, atomic_write, check_target
+from topsift.errors import FileError, StrPath
+from topsift.formats.output import atomic_write, check_target
 from topsift.formats.writers import Screened, bibtex, json_lines, ris, table, workbook
 from topsift.records import Record, Screening
 

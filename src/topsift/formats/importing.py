@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import partial
 
-from topsift.errors import FileError, TopsiftError
+from topsift.errors import FileError, StrPath, TopsiftError
 from topsift.formats import limits, native
 from topsift.formats.decisions import asreview_column, likely_columns, take_screening, verdict_of
 from topsift.formats.dialect import MAPPABLE, Parsed
-from topsift.formats.output import StrPath
 from topsift.formats.readers import columns as column_names
 from topsift.formats.readers import detect
 from topsift.formats.reading import Fields, Reading, listing, quoted

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from os import PathLike
 
-from topsift.errors import FileError
+from topsift.errors import FileError, StrPath
 from topsift.records import Record, Screening
 
 # One record as its file spells it: the values under each tag or column name.
@@ -43,9 +42,7 @@ class Reading:
 class NoTitleColumnError(FileError):
     """A table has no column known to hold titles. `columns` are the names to choose from."""
 
-    def __init__(
-        self, path: str | PathLike[str], columns: Iterable[str], line: int | None = None
-    ) -> None:
+    def __init__(self, path: StrPath, columns: Iterable[str], line: int | None = None) -> None:
         self.columns = list(columns)
         cause = f"no title column among {listing(self.columns)}; say which column holds the titles"
         super().__init__(path, cause, line)

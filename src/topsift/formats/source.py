@@ -17,10 +17,9 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from topsift.errors import FileError
+from topsift.errors import FileError, StrPath
 from topsift.formats import limits
 from topsift.formats.encoding import CODE_PAGES, doubtful_letter, encoding_of
-from topsift.formats.output import StrPath
 from topsift.formats.reading import Fields, Problem, quoted
 
 BLOCK = 2**18

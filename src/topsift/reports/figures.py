@@ -8,7 +8,6 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -18,7 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
-from topsift.errors import FileError
+from topsift.errors import FileError, StrPath
 from topsift.formats.output import atomic_write
 from topsift.reports.lettering import families_for, printable
 
@@ -93,7 +92,7 @@ def to_image(figure: Figure, kind: str, description: str = "") -> bytes:
     return image.getvalue()
 
 
-def check_suffix(path: str | PathLike[str]) -> str:
+def check_suffix(path: StrPath) -> str:
     """The kind of image that a path asks for."""
     suffix = Path(path).suffix.lower()
     if suffix not in SUFFIXES:
@@ -101,7 +100,7 @@ def check_suffix(path: str | PathLike[str]) -> str:
     return suffix[1:]
 
 
-def save(figure: Figure, path: str | PathLike[str], description: str = "") -> None:
+def save(figure: Figure, path: StrPath, description: str = "") -> None:
     image = to_image(figure, check_suffix(path), description)
     with atomic_write(path, binary=True) as file:
         file.write(image)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from os import PathLike
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from topsift.arrays import Rows
+from topsift.errors import StrPath
 from topsift.reports import figures
 from topsift.reports.figures import ACCENT, FAINT, INK, MUTED, WARNING
 
@@ -47,7 +47,7 @@ class RecallCurve:
     def svg(self, name: str = "recall") -> str:
         return _svg(self, name)
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: StrPath) -> None:
         figures.save(self.figure(), path, self.description)
 
     def figure(self) -> Figure:

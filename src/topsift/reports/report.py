@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from topsift.errors import FileError
+from topsift.errors import FileError, StrPath
 from topsift.formats.output import atomic_write
 from topsift.reports import diagram
 from topsift.reports.document import CSP, document
@@ -59,7 +58,7 @@ def recall_curve(review: Review) -> RecallCurve:
     return RecallCurve(curve.found_at, curve.screened, curve.total, left=left)
 
 
-def write_report(review: Review, path: str | PathLike[str]) -> None:
+def write_report(review: Review, path: StrPath) -> None:
     """Write the report (.html) or its flow diagram alone (.svg, .png)."""
     suffix = Path(path).suffix.lower()
     if suffix in (".html", ".htm"):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from topsift.errors import StrPath
 from topsift.memory import collector_paused
 from topsift.records import Record, Screening
 from topsift.review.collection import browsing, imports, searches
@@ -20,7 +21,7 @@ from topsift.review.log.decisions import Decision
 from topsift.review.output import exports, methods, prisma, ranking_files
 from topsift.review.output.methods import Methods
 from topsift.review.output.prisma import Flow
-from topsift.review.results import BlindError, Entry, Page, Report, StrPath, ignore, paged
+from topsift.review.results import BlindError, Entry, Page, Report, ignore, paged
 from topsift.review.screening import serving, status, team
 from topsift.review.screening.audit import Auditing
 from topsift.review.screening.full_text import FullText

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from os import PathLike
 from typing import Generic, TypeVar
 
 from topsift.errors import TopsiftError
@@ -15,7 +14,6 @@ K = TypeVar("K")
 
 # Called as report(done, total, task); the total is None if it is not known.
 Report = Callable[..., None]
-StrPath = str | PathLike[str]
 
 
 def ignore(*_: object) -> None:

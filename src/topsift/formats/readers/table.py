@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from topsift.formats import limits, native, values
 from topsift.formats.dialect import LIST_FIELDS, MAPPABLE, Parsed
-from topsift.formats.output import restore
+from topsift.formats.formulas import restore
 from topsift.formats.readers import columns
 from topsift.formats.reading import Entries, Fields, NoTitleColumnError
 from topsift.formats.source import Source

@@ -12,7 +12,7 @@ from typing import IO
 
 from topsift.formats import native, values
 from topsift.formats.dialect import MAPPABLE
-from topsift.formats.output import SafeCsvWriter
+from topsift.formats.formulas import SafeCsvWriter
 from topsift.formats.writers import Screened
 from topsift.records import Record, Screening
 

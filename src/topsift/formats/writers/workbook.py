@@ -10,7 +10,7 @@ import zipfile
 from itertools import chain
 from typing import IO
 
-from topsift.formats.output import defuse
+from topsift.formats.formulas import defuse
 from topsift.formats.writers import Screened, table
 
 _HEAD = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'

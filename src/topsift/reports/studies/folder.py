@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from topsift.formats.output import SafeCsvWriter, atomic_write
+from topsift.formats.formulas import SafeCsvWriter
+from topsift.formats.output import atomic_write
 from topsift.reports import figures
 from topsift.reports.studies.page import page
 from topsift.reports.studies.parts import Figure, Part, Rows, Table, Text, rounded

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from importlib import import_module
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from topsift.errors import StrPath
 from topsift.reports.studies.folder import write_study
 from topsift.reports.studies.parts import Part, Text
 from topsift.studies.inputs.datasets import load_datasets
@@ -30,10 +30,10 @@ class FinishedStudy:
 
 
 def run_study(
-    study: str | PathLike[str],
-    out: str | PathLike[str],
+    study: StrPath,
+    out: StrPath,
     *,
-    data: str | PathLike[str] | None = None,
+    data: StrPath | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Report | None = None,

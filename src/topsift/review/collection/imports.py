@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from topsift.checks import one_of
-from topsift.errors import FileError, TopsiftError
+from topsift.errors import FileError, StrPath, TopsiftError
 from topsift.memory import collector_paused
 from topsift.records import Record, Screening
 from topsift.review.collection import links, searches
 from topsift.review.handle import Handle
 from topsift.review.log import decisions, notes
-from topsift.review.results import Report, StrPath
+from topsift.review.results import Report
 from topsift.review.screening import rounds
 from topsift.review.stages import ABSTRACT, FULL_TEXT, VERDICTS
 from topsift.review.storage import catalogue, schema

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from os import PathLike
 from pathlib import Path
 
+from topsift.errors import StrPath
 from topsift.review.demo.corpus import is_relevant, labelled_records, searches, table
 
 __all__ = ["create_demo", "is_relevant", "labelled_records", "searches"]
 
 
-def create_demo(path: str | PathLike[str]) -> Path:
+def create_demo(path: StrPath) -> Path:
     """Create the demo review, with its protocol and two searches but no decisions."""
     from topsift.review import Review
 

@@ -7,13 +7,13 @@ from dataclasses import astuple, fields
 from pathlib import Path
 
 from topsift.checks import one_of
-from topsift.errors import FileError
+from topsift.errors import FileError, StrPath
 from topsift.records import Record, Screening
 from topsift.review.collection import browsing, imports
 from topsift.review.handle import Handle
 from topsift.review.log import decisions, entries
 from topsift.review.log.decisions import Decision
-from topsift.review.results import Entry, Report, StrPath
+from topsift.review.results import Entry, Report
 from topsift.review.screening import full_text
 from topsift.review.stages import ABSTRACT
 from topsift.review.storage import catalogue, protocol
@@ -49,7 +49,8 @@ def export(handle: Handle, path: StrPath, group: str, report: Report) -> int:
 
 
 def export_log(view: View, path: StrPath) -> int:
-    from topsift.formats.output import SafeCsvWriter, atomic_write
+    from topsift.formats.formulas import SafeCsvWriter
+    from topsift.formats.output import atomic_write
 
     if Path(path).suffix.lower() != ".csv":
         raise FileError(path, "the decision log is CSV, so its name must end in .csv")

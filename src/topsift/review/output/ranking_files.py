@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from topsift.errors import TopsiftError
+from topsift.errors import StrPath, TopsiftError
 from topsift.records import Record, Screening
 from topsift.review.collection import imports
 from topsift.review.output import exports
-from topsift.review.results import Report, StrPath
+from topsift.review.results import Report
 from topsift.review.stages import ABSTRACT
 from topsift.review.storage import protocol
 from topsift.review.storage.view import View

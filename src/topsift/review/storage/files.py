@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from topsift.errors import FileError
+from topsift.errors import FileError, StrPath
 from topsift.review.storage import schema
 from topsift.review.storage.store import Store, log_file, plain_errors
 
@@ -30,7 +29,7 @@ def delete_if_unused(path: Path) -> None:
         path.unlink()
 
 
-def copy_review(source: str | os.PathLike[str], target: str | os.PathLike[str]) -> None:
+def copy_review(source: StrPath, target: StrPath) -> None:
     """Copy a review, even one in use, to a single checked file. Blinding does not apply."""
     with closing(Store(Path(source))) as store, store.reading() as db:
         write_copy(db, store.path, Path(target))

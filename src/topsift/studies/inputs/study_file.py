@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import tomllib
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from topsift.errors import FileError, TopsiftError
+from topsift.errors import FileError, StrPath, TopsiftError
 from topsift.studies.inputs.section import Section
 
 PAPERS = Path(__file__).parents[1] / "papers"
@@ -47,7 +46,7 @@ def built_in() -> list[str]:
     return sorted(path.stem for path in PAPERS.glob("*.toml"))
 
 
-def load_study(name: str | PathLike[str]) -> Study:
+def load_study(name: StrPath) -> Study:
     """Read a built-in study by its name, or a TOML file."""
     path = PAPERS / f"{name}.toml" if str(name) in built_in() else Path(name)
     if not path.is_file():
