@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -190,7 +191,9 @@ def _store(
     merges = [(ids[first], ids[row]) for first, *others in found.groups for row in others]
     links.put(view, merges, "merged")
     links.put(view, ((ids[a], ids[b]) for a, b in found.possible), "doubtful")
-    links.regroup(view, {n for pair in merges for n in pair})
+    merged = {n for pair in merges for n in pair}
+    new = zip(ids[len(known) :], chain(*(source.records for source in fresh.values())), strict=True)
+    links.regroup(view, merged, {n: record for n, record in new if n in merged})
     searches.records_changed(view, f"{ids[len(known) :][:1]} {list(fresh)} {merges}")
     return added
 

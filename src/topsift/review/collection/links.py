@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
+from topsift.records import Record
 from topsift.review.log import standings
 from topsift.review.storage import catalogue
 from topsift.review.storage.view import IDS, View
@@ -17,8 +18,13 @@ def put(view: View, pairs: Iterable[Pair], state: str, by_hand: bool = False) ->
     view.insert_many("links", 4, ((*sorted(pair), state, reviewer) for pair in pairs))
 
 
-def regroup(view: View, record_ids: Iterable[int]) -> None:
-    """Form the publications of these records anew, after their links have changed."""
+def regroup(
+    view: View, record_ids: Iterable[int], at_hand: Mapping[int, Record] | None = None
+) -> None:
+    """Form the publications of these records anew, after their links have changed.
+
+    Records that are `at_hand` need not be read from the file.
+    """
     from topsift.duplicates import most_complete
 
     rounds = dict(
@@ -34,7 +40,9 @@ def regroup(view: View, record_ids: Iterable[int]) -> None:
     groups = list(_connected(sorted(rounds), merges))
     view.run(f"DELETE FROM publications WHERE id IN {IDS}", ids=rounds)
     for chunk in catalogue.chunks(groups):
-        records = catalogue.records(view.db, (n for group in chunk for n in group), extra=False)
+        members = {n: (at_hand or {}).get(n) for group in chunk for n in group}
+        records = catalogue.records(view.db, (n for n in members if not members[n]), extra=False)
+        records |= {n: record for n, record in members.items() if record}
         heads = {group[most_complete([records[n] for n in group])]: group for group in chunk}
         view.db.executemany(
             "UPDATE records SET publication = ? WHERE id = ?",

@@ -6,6 +6,7 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from json.encoder import encode_basestring
 from operator import attrgetter
 from typing import Any
 
@@ -91,11 +92,16 @@ def _row(record_id: int, record: Record) -> tuple[Any, ...]:
     return (
         record_id,
         *_plain_values(record),
-        _encode(record.authors) if record.authors else "[]",
-        _encode(record.keywords) if record.keywords else "[]",
-        _encode(record.publication_types) if record.publication_types else "[]",
+        _listed(record.authors),
+        _listed(record.keywords),
+        _listed(record.publication_types),
         _encode(record.extra) if record.extra else "{}",
     )
+
+
+def _listed(texts: list[str]) -> str:
+    # Setting the encoder up takes longer than encoding so short a list.
+    return f"[{','.join(map(encode_basestring, texts))}]"
 
 
 def _record(row: tuple[Any, ...]) -> Record:
