@@ -9,7 +9,7 @@ import time
 from contextlib import closing
 
 from benchmarks.peers import ONE_CORE, program
-from benchmarks.web_harness import Client
+from tests.support.web import Client
 
 
 def free_port():

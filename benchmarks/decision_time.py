@@ -12,9 +12,10 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.asreview_lab import Lab
+from benchmarks.peak_memory import PeakMemory
 from benchmarks.peers import ONE_CORE
 from benchmarks.screening.reviews import suite
-from benchmarks.web_harness import SCRIPT, Client, PeakMemory, Server
+from tests.support.web import SCRIPT, Client, Server
 from topsift.cli.terminal import print_table
 from topsift.review import Review
 

@@ -10,7 +10,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.peers import data_folder
-from benchmarks.web_harness import SCRIPT, Client, Server
+from tests.support.web import SCRIPT, Client, Server
 from topsift.cli.terminal import print_table
 
 LIMIT = 200  # milliseconds, for whatever shows no progress

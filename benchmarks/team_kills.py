@@ -9,7 +9,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.team_harness import crashes
+from tests.support import crashes
 from topsift.cli.terminal import print_table, progress
 
 

@@ -23,7 +23,7 @@ import numpy as np
 import psutil
 
 from benchmarks.peers import data_folder
-from benchmarks.team_harness import support
+from tests.support import team as support
 from topsift import Review
 from topsift.cli.terminal import print_table, progress
 from topsift.formats import read

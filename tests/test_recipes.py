@@ -1,9 +1,9 @@
 """Cichosz's recipes outside a study."""
 
 import pytest
-from study_support import search_csv
 
 import topsift
+from tests.support.studies import search_csv
 from topsift.formats import read_labelled
 
 SIZE = 80

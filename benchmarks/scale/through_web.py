@@ -1,24 +1,18 @@
 """Each feature through the pages' HTTP requests, to a real `topsift screen`."""
 
 import re
-import sys
 import time
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from pathlib import Path
 from urllib.parse import urlencode
 
 from benchmarks.scale.bench import SEARCHES, TIMED_DECISIONS, verdict
-
-sys.path.append(str(Path(__file__).parents[2] / "tests"))
-support = import_module("web_support")
-
-HTMX = {"HX-Request": "true"}
+from tests.support.web import SCRIPT, Client, Server
 
 
 class Pages:
     def __init__(self, link, review):
-        self.client = support.Client(link)
+        self.client = Client(link)
         self.home = f"/r/{Path(review).stem}/"
 
     def get(self, page=""):
@@ -28,7 +22,7 @@ class Pages:
         """Wait out a progress bar as its page does."""
         assert answer.status == 200, answer.status
         while "text/html" in answer.headers["Content-Type"] and (job := _job(answer)):
-            while not (poll := self.client.get(job, HTMX)).headers["HX-Refresh"]:
+            while not (poll := self.client.get(job, SCRIPT)).headers["HX-Refresh"]:
                 assert _job(poll), poll.text
                 time.sleep(0.15)
             answer = self.client.get(answer.url)
@@ -36,7 +30,7 @@ class Pages:
 
     def decide(self, page):
         form = page.hidden("decision") | {"verdict": verdict(page.text)}
-        return self.client.post(self.home + "decide", form, headers=HTMX)
+        return self.client.post(self.home + "decide", form, headers=SCRIPT)
 
 
 def _job(answer):
@@ -46,7 +40,7 @@ def _job(answer):
 
 @contextmanager
 def serving(review, *files):
-    with support.Server("screen", review, *files, "--port", 0, "--no-browser") as server:
+    with Server("screen", review, *files, "--port", 0, "--no-browser") as server:
         yield Pages(server.link, review)
 
 

@@ -1,6 +1,5 @@
-"""Take the tutorial's screenshots, from the demo review: python docs/images/make.py"""
+"""Take the tutorial's screenshots, from the demo review: python -m docs.images.make"""
 
-import sys
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,14 +7,13 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.web import Server, launch_browser
 from topsift import formats
 from topsift.records import Screening
 from topsift.review import Review
 from topsift.review.demo import create_demo, is_relevant, searches
 
 HERE = Path(__file__).parent
-sys.path.append(str(HERE.parents[1] / "tests"))
-from web_support import Server, launch_browser  # noqa: E402
 
 
 def screen(review, until):

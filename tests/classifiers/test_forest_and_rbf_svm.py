@@ -12,8 +12,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
-from study_support import word_counts
 
+from tests.support.studies import word_counts
 from topsift.classifiers import batched
 from topsift.classifiers.forest import Forest
 from topsift.classifiers.rbf_svm import RbfSvm, fit_sigmoid

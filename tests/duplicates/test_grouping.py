@@ -1,16 +1,15 @@
 """Chains, later searches, crowds of look-alikes, and the searches with known duplicates."""
 
-import sys
 from collections import Counter
 from dataclasses import replace
 from itertools import combinations
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import topsift
+from benchmarks.duplicates import run_topsift, true_groups
 from topsift.duplicates import find_duplicates
 from topsift.duplicates.candidates import candidate_pairs
 from topsift.duplicates.citation import Citation
@@ -112,10 +111,7 @@ def test_tricky_files(data):
     assert find_duplicates(spellings).groups == [[0, 1, 2]]
 
 
-def test_searches_with_known_duplicates(data, monkeypatch):
-    monkeypatch.setattr(sys, "path", [str(Path(__file__).parents[2]), *sys.path])
-    from benchmarks.duplicates import run_topsift, true_groups
-
+def test_searches_with_known_duplicates(data):
     pooled = Counter()
     for path in (data / "duplicates").glob("*.csv.gz"):
         pooled.update(run_topsift(path, true_groups(path)))

@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
-from study_support import WORDS
 
+from tests.support.studies import WORDS
 from topsift.features.cichosz.bag_of_words import bag_of_words
 from topsift.features.cichosz.tokens import words
 from topsift.features.cichosz.word_vectors import word_vectors

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from themed import themed
 
 import topsift
+from tests.support.themes import themed
 from topsift import recipes
 from topsift.features import mo
 from topsift.loop import Learner, screen

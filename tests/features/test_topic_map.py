@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from themed import THEMES, themed
 
+from tests.support.themes import THEMES, themed
 from topsift.features import topic_map
 from topsift.features.topic_map import NO_TOPIC, map_topics
 from topsift.features.topic_map.bubbles import place_bubbles

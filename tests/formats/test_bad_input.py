@@ -8,8 +8,8 @@ import sys
 import zipfile
 
 import pytest
-from format_samples import SAMPLES
 
+from tests.support.formats import SAMPLES
 from topsift.errors import FileError
 from topsift.formats import EXPORT_SUFFIXES, limits, read, write
 from topsift.records import Record, Screening

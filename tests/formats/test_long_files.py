@@ -1,8 +1,8 @@
 """Files that are longer than any buffer."""
 
 import pytest
-from format_samples import SAMPLES
 
+from tests.support.formats import SAMPLES
 from topsift import formats
 from topsift.formats import source
 from topsift.records import Record, Screening

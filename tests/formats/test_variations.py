@@ -8,11 +8,11 @@ import zipfile
 
 import openpyxl
 import pytest
-from format_samples import ABSTRACTS, KEYWORDS, SAMPLES, TITLES
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
+from tests.support.formats import ABSTRACTS, KEYWORDS, SAMPLES, TITLES
 from topsift.errors import FileError
 from topsift.formats import NoTitleColumnError, authors, latex, values
 

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import sync_playwright
-from web_support import launch_browser, serious_axe_findings
 
+from tests.support.web import launch_browser, serious_axe_findings
 from topsift.cli import main
 from topsift.reports.report import report_html, write_report
 

@@ -1,6 +1,6 @@
 import pytest
-from review_support import papers
 
+from tests.support.reviews import papers
 from topsift import Review
 
 

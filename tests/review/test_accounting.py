@@ -4,8 +4,8 @@ import random
 from contextlib import suppress
 
 import pytest
-from review_support import bare_copy, papers
 
+from tests.support.reviews import bare_copy, papers
 from topsift import TopsiftError
 from topsift.records import Screening
 from topsift.review import ARMS, STAGES

@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from review_support import ids
-from themed import themed
 
+from tests.support.reviews import ids
+from tests.support.themes import themed
 from topsift.records import Record
 
 

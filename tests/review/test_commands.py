@@ -3,8 +3,8 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from review_support import counts, papers, saved, truth
 
+from tests.support.reviews import counts, papers, saved, truth
 from topsift import Review
 from topsift.cli import main
 from topsift.formats import read_file

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from review_support import counts, papers, screen
 
+from tests.support.reviews import counts, papers, screen
 from topsift import Review
 from topsift.errors import FileError
 from topsift.review import copy_review

@@ -2,8 +2,8 @@ import gzip
 from dataclasses import replace
 
 import pytest
-from review_support import bare_copy, counts, ids, papers, saved, screen
 
+from tests.support.reviews import bare_copy, counts, ids, papers, saved, screen
 from topsift import Review, TopsiftError
 from topsift.errors import FileError
 from topsift.records import Record, Screening

@@ -9,8 +9,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from review_support import papers
 
+from tests.support.reviews import papers
 from topsift.review import Review, copy_review
 from topsift.review.storage import schema
 

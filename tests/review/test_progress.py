@@ -1,6 +1,6 @@
 import pytest
-from review_support import bare_copy, papers, screen, truth
 
+from tests.support.reviews import bare_copy, papers, screen, truth
 from topsift import Review, TopsiftError
 from topsift.records import Screening
 from topsift.review.screening import status

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from review_support import counts, papers, saved, screen, truth
 
+from tests.support.reviews import counts, papers, saved, screen, truth
 from topsift import Review, TopsiftError
 from topsift.review import AlreadyDecidedError, NotFoundError
 from topsift.review.ranking import ranker

@@ -1,8 +1,8 @@
 import shutil
 
 import pytest
-from review_support import counts, ids, screen
 
+from tests.support.reviews import counts, ids, screen
 from topsift import Review
 from topsift.review import BlindError, NotFoundError
 from topsift.review.log import leases

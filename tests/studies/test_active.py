@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from study_support import rows, word_counts, write_study
 
+from tests.support.studies import rows, word_counts, write_study
 from topsift import recipes
 from topsift.cli import main
 from topsift.studies.active import measures

@@ -6,8 +6,8 @@ import pytest
 from sklearn import metrics
 from sklearn.datasets import load_svmlight_files
 from sklearn.svm import SVC
-from themed import themed
 
+from tests.support.themes import themed
 from topsift.errors import TopsiftError
 from topsift.reports.studies.run import run_study
 from topsift.studies.inputs.datasets import Dataset

@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing
 
 import numpy as np
 import pytest
-from study_support import tables, total, wait_for, write_study
 
+from tests.support.studies import tables, total, wait_for, write_study
 from topsift.errors import TopsiftError
 from topsift.reports.studies.run import run_study
 from topsift.studies.running.runner import Runner

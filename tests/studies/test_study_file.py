@@ -3,8 +3,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from study_support import rows, search_csv, write_study
 
+from tests.support.studies import rows, search_csv, write_study
 from topsift.errors import TopsiftError
 from topsift.reports.studies.run import run_study
 from topsift.studies.inputs import download

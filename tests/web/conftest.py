@@ -6,8 +6,8 @@ from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from web_support import Server, launch_browser
 
+from tests.support.web import Server, launch_browser
 from topsift.review.demo import create_demo
 
 PATIENCE = 120_000  # milliseconds; the first ranking on a busy machine includes compiling

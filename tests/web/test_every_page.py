@@ -1,9 +1,9 @@
 """What must hold on every page: access for all, both themes, a phone, and text that stays text."""
 
 from playwright.sync_api import expect
-from web_keys import shown
-from web_support import serious_axe_findings
 
+from tests.support.keys import shown
+from tests.support.web import serious_axe_findings
 from topsift.records import Record
 from topsift.review import Review
 

@@ -1,8 +1,8 @@
 """Adding searches from the page, and what follows: columns, decisions and duplicates."""
 
 from playwright.sync_api import expect
-from web_support import serious_axe_findings
 
+from tests.support.web import serious_axe_findings
 from topsift.review import Review
 
 

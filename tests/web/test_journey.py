@@ -4,8 +4,8 @@ import csv
 
 import pytest
 from playwright.sync_api import expect
-from web_keys import KEYS, answered, tab_to
 
+from tests.support.keys import KEYS, answered, tab_to
 from topsift.formats import read_labelled
 from topsift.review import Review
 

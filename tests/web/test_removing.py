@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect
-from web_keys import press
-from web_support import Client, serious_axe_findings
 
+from tests.support.keys import press
+from tests.support.web import Client, serious_axe_findings
 from topsift.errors import TopsiftError
 from topsift.review import Review
 from topsift.web import shelf as shelving

@@ -4,8 +4,8 @@ import csv
 import gzip
 
 from playwright.sync_api import expect
-from web_keys import KEYS, press, shown
 
+from tests.support.keys import KEYS, press, shown
 from topsift.formats import read_file
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 from playwright.sync_api import expect
-from web_keys import answered, press, shown
 
+from tests.support.keys import answered, press, shown
 from topsift.review import Review
 
 

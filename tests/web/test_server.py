@@ -6,9 +6,9 @@ import socket
 
 import pytest
 from click.testing import CliRunner
-from team_support import topsift
-from web_support import SCRIPT, Client
 
+from tests.support.team import topsift
+from tests.support.web import SCRIPT, Client
 from topsift.cli import main
 from topsift.review import Review
 

@@ -3,8 +3,8 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
-from team_support import invitation, join, moved, routes, serve, set_mode, shown_link, upload
 
+from tests.support.team import invitation, join, moved, routes, serve, set_mode, shown_link, upload
 from topsift import Review
 from topsift.review.demo import labelled_records
 

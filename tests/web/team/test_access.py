@@ -1,7 +1,8 @@
 """Every route, asked for by every kind of person, against rules written apart from the app's."""
 
 import pytest
-from team_support import SCRIPT, Client, address, contents, first_record
+
+from tests.support.team import SCRIPT, Client, address, contents, first_record
 
 # A new route fails these tests until it is named here.
 RULES = {

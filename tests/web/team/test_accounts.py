@@ -4,7 +4,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from team_support import (
+
+from tests.support.team import (
     PASSWORD,
     Client,
     add_member,

@@ -8,8 +8,8 @@ import zipfile
 from itertools import product
 
 import pytest
-from team_support import SCRIPT, add_member, address, upload
 
+from tests.support.team import SCRIPT, add_member, address, upload
 from topsift import Review
 from topsift.review.demo import is_relevant
 

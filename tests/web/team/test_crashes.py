@@ -1,5 +1,6 @@
 import pytest
-from team_crashes import on_small_disk, survive_kills
+
+from tests.support.crashes import on_small_disk, survive_kills
 
 
 def test_kills_lose_nothing(tmp_path):

@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from team_support import (
+
+from tests.support.team import (
     Client,
     contents,
     decide,
@@ -21,7 +22,6 @@ from team_support import (
     topsift,
     upload,
 )
-
 from topsift import Review
 from topsift.errors import FileError
 from topsift.web.team.folder import ServerFolder

@@ -1,4 +1,4 @@
-from team_support import add_member, decide, first_record, set_mode, upload
+from tests.support.team import add_member, decide, first_record, set_mode, upload
 
 
 def shared_review(team, solo_file, name):

@@ -11,8 +11,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
-from team_support import Client, invitation, join, serve, sign_in, topsift, upload
 
+from tests.support.team import Client, invitation, join, serve, sign_in, topsift, upload
 from topsift.errors import TopsiftError
 from topsift.web.team.address import Address
 

@@ -3,8 +3,9 @@
 import re
 
 from playwright.sync_api import expect
-from team_support import PASSWORD, serve
-from web_support import serious_axe_findings
+
+from tests.support.team import PASSWORD, serve
+from tests.support.web import serious_axe_findings
 
 SEARCH = """title,abstract
 Yoga for back pain,A randomised trial of yoga in adults with back pain.

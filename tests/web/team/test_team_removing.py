@@ -4,7 +4,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
-from team_support import (
+from tests.support.team import (
     Client,
     add_member,
     decide,
@@ -14,7 +14,6 @@ from team_support import (
     topsift,
     upload,
 )
-
 from topsift.web.shelf import REMOVED
 
 

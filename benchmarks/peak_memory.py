@@ -1,16 +1,8 @@
-"""The web benchmarks drive a server with the same helpers as the tests."""
+"""Watching a server's memory."""
 
-import sys
 import threading
-from importlib import import_module
-from pathlib import Path
 
 import psutil
-
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-_support = import_module("web_support")
-Client, Server, SCRIPT = _support.Client, _support.Server, _support.SCRIPT
-launch_browser = _support.launch_browser
 
 
 class PeakMemory:

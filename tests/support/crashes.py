@@ -14,7 +14,8 @@ from http.client import HTTPException
 from itertools import count
 from pathlib import Path
 
-from team_support import (
+from tests.support.team import (
+    ROOT,
     add_member,
     decide,
     first_record,
@@ -26,7 +27,6 @@ from team_support import (
     set_mode,
     upload,
 )
-
 from topsift import Review
 from topsift.records import Record
 
@@ -195,8 +195,8 @@ def on_small_disk(mount_point):
     mounted = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=32m tmpfs "$0" && exec "$@"']
     if not shutil.which("unshare") or subprocess.run([*mounted, mount_point, "true"]).returncode:
         return None
-    command = [*mounted, mount_point, sys.executable, __file__, mount_point]
-    return subprocess.run(command, capture_output=True, text=True)
+    command = [*mounted, mount_point, sys.executable, "-m", __name__, mount_point]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
 
 if __name__ == "__main__":

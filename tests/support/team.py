@@ -11,13 +11,14 @@ from http.cookiejar import CookieJar
 from pathlib import Path
 from urllib.parse import urljoin
 
-import web_support
-from web_support import SCRIPT, Server
+from tests.support import web
+from tests.support.web import SCRIPT, Server
 
+ROOT = Path(__file__).parents[2]
 PASSWORD = "plum kettle orbit"
 
 
-class Client(web_support.Client):
+class Client(web.Client):
     def post(self, *args, headers=None, **options):
         # Over HTTPS, Django wants to be told where a form came from, as browsers tell it.
         origin = {"Origin": urljoin(self.link, "/").rstrip("/")}
@@ -120,7 +121,8 @@ def topsift(*args):
 
 def routes(folder):
     """Every route of a team server, as {name: (pattern, methods)}, from a process of its own."""
-    listing = subprocess.run([sys.executable, __file__, folder], capture_output=True, text=True)
+    command = [sys.executable, "-m", __name__, folder]
+    listing = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert listing.returncode == 0, listing.stderr
     listed = json.loads(listing.stdout)
     assert len(dict(listed)) == len(listed), "two routes share a name"

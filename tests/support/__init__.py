@@ -1,0 +1,1 @@
+"""Invented data, servers and clients, for the tests and the benchmarks."""
