@@ -8,6 +8,7 @@ from typing import Any
 
 from topsift.checks import one_of
 from topsift.classifiers import MakeClassifier
+from topsift.extras import import_extra
 from topsift.features import MakeFeatures
 from topsift.stopping import Served
 from topsift.strategies import Query, likeliest, queries, starts
@@ -20,6 +21,12 @@ class Recipe:
     classifier: MakeClassifier
     # The share of the records screened between refits; 0 refits after every decision.
     batch: float = 0.0
+    # Modules from the `papers` extra.
+    needs: tuple[str, ...] = ()
+
+    def check_installed(self) -> None:
+        for module in self.needs:
+            import_extra(module, "papers")
 
 
 @dataclass(frozen=True)
@@ -32,11 +39,12 @@ class _Lazy:
         return resolve_name(f"topsift.{self.name}")(*arguments, **options)
 
 
-def _from_paper(name: str, features: str, classifier: str) -> Recipe:
+def _from_paper(name: str, features: str, classifier: str, *needs: str) -> Recipe:
     parts = _Lazy(f"features.{features}"), _Lazy(f"classifiers.{classifier}")
-    return Recipe(name, *parts, batch=0.01)
+    return Recipe(name, *parts, batch=0.01, needs=needs)
 
 
+_BOW, _VECTORS = "cichosz.bag_of_words:bag_of_words", "cichosz.word_vectors:word_vectors"
 RECIPES = {
     recipe.name: recipe
     for recipe in [
@@ -46,10 +54,10 @@ RECIPES = {
             _Lazy("classifiers.warm_svm:WarmSvm"),
         ),
         # Cichosz (2024)
-        _from_paper("svm-bow", "cichosz.bag_of_words:bag_of_words", "rbf_svm:RbfSvm"),
-        _from_paper("svm-fasttext", "cichosz.word_vectors:word_vectors", "rbf_svm:RbfSvm"),
-        _from_paper("rf-bow", "cichosz.bag_of_words:bag_of_words", "forest:Forest"),
-        _from_paper("rf-fasttext", "cichosz.word_vectors:word_vectors", "forest:Forest"),
+        _from_paper("svm-bow", _BOW, "rbf_svm:RbfSvm", "spacy"),
+        _from_paper("svm-fasttext", _VECTORS, "rbf_svm:RbfSvm", "spacy", "fasttext"),
+        _from_paper("rf-bow", _BOW, "forest:Forest", "spacy"),
+        _from_paper("rf-fasttext", _VECTORS, "forest:Forest", "spacy", "fasttext"),
         # Mo et al. (2015)
         _from_paper("svm-tfidf", "mo:tfidf", "weighted_svm:WeightedSVM"),
         _from_paper("svm-topics", "mo:topics", "weighted_svm:WeightedSVM"),

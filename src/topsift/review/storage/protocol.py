@@ -101,4 +101,8 @@ def _checked(name: str, value: Any) -> Any:
             return value
     from topsift import recipes
 
-    return one_of(name, value, recipes.RECIPES if name == "recipe" else recipes.QUERIES)
+    if name == "query":
+        return one_of(name, value, recipes.QUERIES)
+    # Once saved, a recipe that cannot run would leave the review unable to offer a record.
+    recipes.get(value).check_installed()
+    return value
