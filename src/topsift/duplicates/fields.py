@@ -97,6 +97,12 @@ def same_journal(a: str, b: str) -> bool | None:
     return None if shared > 1 and 3 * shared >= 2 * len(x) else False
 
 
+def forget_spellings() -> None:
+    """The caches are small, but lie scattered among the records and keep their memory in use."""
+    for function in (_journal_words, same_journal, number):
+        function.cache_clear()
+
+
 def _abbreviates(short: str, long: str) -> bool:
     return short[0] == long[0] and Indel.distance(short, long) == len(long) - len(short)
 

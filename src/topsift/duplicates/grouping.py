@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from topsift.duplicates.candidates import candidate_pairs
 from topsift.duplicates.citation import Citation
+from topsift.duplicates.fields import forget_spellings
 from topsift.duplicates.rules import Match, judge
 from topsift.memory import collector_paused
 from topsift.records import Record
@@ -47,7 +48,9 @@ def find_duplicates(records: Sequence[Record], *, known: int = 0) -> Duplicates:
         if matches[pair] >= Match.SURE:
             groups.join(*pair)
     doubts = [pair for pair in ranked if matches[pair] is not Match.UNKNOWN]
-    return Duplicates(groups.rows(), _questions(doubts, groups))
+    found = Duplicates(groups.rows(), _questions(doubts, groups))
+    forget_spellings()
+    return found
 
 
 class _Groups:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from topsift.errors import FileError, StrPath, TopsiftError
-from topsift.formats import limits, native
+from topsift.formats import limits, native, values
 from topsift.formats.decisions import asreview_column, likely_columns, take_screening, verdict_of
 from topsift.formats.dialect import MAPPABLE, Parsed
 from topsift.formats.readers import columns as column_names
@@ -97,6 +97,7 @@ def _read(
         if len(kept_names) > limits.MAX_COLUMNS:
             raise source.error(limits.TOO_MANY_COLUMNS, line)
 
+    values.forget()
     if not reading.records:
         raise source.error(f"it looks like {parsed.format} but holds no records")
     if decisions and not (found_decisions or parsed.columns or need_labels):

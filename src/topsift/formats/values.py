@@ -5,8 +5,9 @@ from __future__ import annotations
 import html.entities
 import re
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import unquote
+from weakref import WeakValueDictionary
 
 Value = TypeVar("Value")
 
@@ -60,9 +61,21 @@ class _Memo(dict[str, Value]):
         return value
 
 
+_memos: WeakValueDictionary[int, _Memo[Any]] = WeakValueDictionary()
+
+
 def remembered(parse: Callable[[str], Value]) -> Callable[[str], Value]:
     """Short texts that recur, such as keywords and journals, are parsed and stored only once."""
-    return _Memo(parse).__getitem__
+    memo = _Memo(parse)
+    _memos[id(memo)] = memo
+    return memo.__getitem__
+
+
+def forget() -> None:
+    """What is remembered lies scattered among a file's records, and keeps their memory in use."""
+    for reference in _memos.valuerefs():
+        if memo := reference():
+            memo.clear()
 
 
 def tidy(text: str) -> str:

@@ -285,7 +285,7 @@ class Review:
     ) -> list[tuple[Record, Screening]]:
         """Score the files' records, best first, without adding them. `problems` is filled in."""
         report, problems = progress or ignore, [] if problems is None else problems
-        self._handle.file.ranker.make_room()
+        self._handle.file.make_room()
         with self._handle.reading() as view:
             return ranking_files.rank(view, paths, out, columns, report, problems)
 

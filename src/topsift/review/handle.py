@@ -63,6 +63,10 @@ class SharedFile:
     def ready(self) -> bool:
         return self._ranker is not None and self._ranker.ready
 
+    def make_room(self) -> None:
+        if self._ranker:
+            self._ranker.make_room()
+
     @property
     def ranker(self) -> Ranker:
         if self._ranker is None:

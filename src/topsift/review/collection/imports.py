@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -85,6 +86,8 @@ def read_sources(
     columns: Mapping[str, str] | None = None,
     decisions: str | None = None,
 ) -> list[Source]:
+    # If loaded later, its objects would fill the gaps among the records and pin their memory.
+    import_module("topsift.duplicates")
     sources = []
     for done, path in enumerate(paths):
         name = names[done] if names else None
@@ -130,6 +133,7 @@ def fingerprints(path: Path) -> list[str]:
 def add(
     handle: Handle, sources: Sequence[Source], details: dict[str, str], report: Report
 ) -> ImportSummary:
+    handle.file.make_room()
     digests = [_digest(source.records) for source in sources]
     # Matching is slow, so it holds no lock. It starts again if the records changed meanwhile.
     while True:

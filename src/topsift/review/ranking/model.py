@@ -13,6 +13,7 @@ from topsift import recipes
 from topsift.arrays import EXCLUDED, INCLUDED, MAYBE, UNSEEN, Rows, Scores
 from topsift.features import Features
 from topsift.loop import Learner
+from topsift.memory import give_back
 from topsift.records import Record
 from topsift.review.results import Report
 from topsift.review.storage import catalogue
@@ -39,6 +40,7 @@ class Corpus:
     ) -> Corpus:
         """`others` are records from outside the review; they get ids above all of its own."""
         ids = _column(db, "SELECT id FROM records ORDER BY id")
+        give_back(len(ids))  # An import may just have held every record.
 
         def records() -> Iterator[Record]:
             for done, record in enumerate(catalogue.stream(db, ids.tolist())):
@@ -49,6 +51,7 @@ class Corpus:
             report(0, None, "Weighing their words")
 
         features = recipes.get(recipe).features(records(), key)
+        give_back(len(ids))
         return cls(np.append(ids, ids.max(initial=0) + 1 + np.arange(len(others))), features)
 
     def rows(self, ids: ArrayLike) -> Rows:

@@ -62,7 +62,7 @@ class Ranker:
             self._prepared = self._corpus_key
 
     def make_room(self) -> None:
-        """Let go of a large review's features, before others as large are made."""
+        """Let go of a large review's features, before work that needs as much memory."""
         with self._lock:
             if self._large:
                 self._corpus, self._models, self._prepared = None, {}, None
