@@ -55,7 +55,9 @@ class Bench:
         original = _kept(self.state / "review.topsift", self._screen)
         if cached:
             os.environ["TOPSIFT_CACHE"] = str(self.state / "cache")
-        return shutil.copy(original, self.scratch)
+        copy = shutil.copy(original, self.scratch)
+        os.sync()  # or the first decision would wait for the whole copy to reach the disk
+        return copy
 
     def _screen(self, path):
         from unittest.mock import patch
